@@ -8,6 +8,7 @@ pub mod fleet;
 pub mod forbid;
 pub mod grid;
 pub mod language;
+pub mod layout;
 pub mod limits;
 pub mod message;
 pub mod random;

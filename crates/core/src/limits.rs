@@ -42,6 +42,20 @@ pub const KNOWN_TASKS: u64 = 1_000_000;
 pub const ERRANDS: u64 = 100;
 /// The most ticks that a robot stands at a station.
 pub const STATION_TICKS: u64 = 100_000;
+/// The most seconds that a vehicle stands at a station or a door.
+pub const STATION_SECONDS: f64 = 100_000.0;
+/// The most nodes of a layout.
+pub const LAYOUT_NODES: u64 = 100_000;
+/// The most edges of a layout.
+pub const LAYOUT_EDGES: u64 = 400_000;
+/// The most metres of all a layout's edges together.
+pub const LAYOUT_METRES: u64 = 1_000_000;
+/// The most kinds of vehicle in one fleet.
+pub const VEHICLE_KINDS: u64 = 16;
+/// The most vehicles on one layout.
+pub const VEHICLES: u64 = 2_000;
+/// The most vehicles times hours in one run on a layout, all of which is recorded.
+pub const VEHICLE_HOURS: u64 = 20_000;
 
 /// Refuses a `count` of `what` that is past `limit`.
 ///

@@ -41,6 +41,15 @@ pub enum StationKind {
     Any,
     /// Idle robots wait here.
     Park,
+    /// Vehicles charge here. A robot on a grid has no battery, and parks here.
+    Charger,
+}
+
+impl StationKind {
+    /// Whether it is for picks or drops.
+    pub fn is_for_work(self) -> bool {
+        !matches!(self, Self::Park | Self::Charger)
+    }
 }
 
 /// One job for one robot: an order on a site, or a task of the League.

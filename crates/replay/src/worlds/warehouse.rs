@@ -92,7 +92,7 @@ fn station_colour(kind: StationKind) -> u32 {
     match kind {
         StationKind::Pick => colours::SNAKE,
         StationKind::Drop | StationKind::Any => colours::BACK,
-        StationKind::Park => colours::SHELF,
+        StationKind::Park | StationKind::Charger => colours::SHELF,
     }
 }
 

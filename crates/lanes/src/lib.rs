@@ -1,0 +1,1 @@
+//! Lanes for a vehicle, laid on a map.

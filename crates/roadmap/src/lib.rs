@@ -1,0 +1,1 @@
+//! Where vehicles can be on a layout, and where they would touch.

@@ -1,0 +1,1 @@
+//! The controller of vehicles on a layout, and its simulator.
