@@ -115,9 +115,7 @@ def read_scenario(
         agents: Takes only this many of its first lines.
         tile: As for `read_map`.
     """
-    task = _native.read_scenario(locals())
-    assert task is not None, "only a sweep passes a scenario over"
-    floor, starts, goals, _ = task
+    floor, starts, goals, _ = _native.read_scenario(locals())
     return Scenario(Map._of(floor), starts, goals)
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import operator
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
 from ._dispatch import Dispatcher, Outcome
-from .errors import Error, FileError, InputError, _warn
+from .errors import FileError, InputError, _warn
 from .maps import Map, Scenario
 from .planners import FleetPlan, plan_fleet
 from .reports import Progress
@@ -33,10 +33,20 @@ if TYPE_CHECKING:
     )
 
 
-class _Key(NamedTuple):
-    scenario: str
-    robots: int
-    seed: int
+# A scenario, a number of robots and a seed.
+_Key: TypeAlias = tuple[str, int, int]
+# The options that each run is planned with.
+_SHARED = (
+    "at_end",
+    "objective",
+    "forbid",
+    "allow",
+    "turning",
+    "first",
+    "time_limit",
+    "iterations",
+    "threads",
+)
 
 
 @dataclass(frozen=True)
@@ -44,14 +54,14 @@ class _Run:
     """All that a worker needs, so that it reads no file."""
 
     key: _Key
-    map_name: str
     task: Scenario
     options: dict[str, Any]
-    keeps_plan: bool
+    # It is text, since a worker on another system could not unpickle this one's kind of path.
+    plan_path: str | None
 
     def __call__(self) -> tuple[dict[str, Any], FleetPlan | None]:
-        plan = plan_fleet(*self.task, seed=self.key.seed, **self.options)
-        return plan.to_dict(), plan if self.keeps_plan and plan.solved else None
+        plan = plan_fleet(*self.task, seed=self.key[2], **self.options)
+        return plan.to_dict(), plan if self.plan_path and plan.solved else None
 
 
 def sweep(
@@ -131,79 +141,60 @@ def sweep(
     """
     forbid = forbid if forbid is None or isinstance(forbid, str) else list(forbid)
     given = dict(locals())
-    del given["seed"], given["progress"]
+    del given["progress"]
     paths = [scen] if isinstance(scen, str | os.PathLike) else scen
-    scenarios = list(dict.fromkeys(os.fspath(path) for path in paths))
-    sizes: list[int | None] = [None] if agents is None else [*_numbers("agents", agents, 1)]
-    seeds = _numbers("seed", seed, 0)
+    given["agents"] = None if agents is None else _numbers("agents", agents, 1)
+    given["seed"] = _numbers("seed", seed, 0)
     if workers is not None:
         [workers] = _numbers("workers", [workers], 1)
 
-    record = _Record(given, len(scenarios) * len(sizes) * len(seeds), progress)
-    runs = (
-        run for path in scenarios for size in sizes for run in record.missing(path, size, seeds)
-    )
-    for run, outcome in Dispatcher(executor, workers, threads).run_all(runs):
-        record.finish(run, outcome)
-    return record.rows()
+    agenda = _Agenda(given, [os.fspath(path) for path in paths], progress)
+    for run, outcome in Dispatcher(executor, workers, threads).run_all(agenda):
+        agenda.finish(run, outcome)
+    return agenda.rows()
 
 
-class _Record:
-    """Works out which runs are missing, and saves each one's plan and row."""
+class _Agenda:
+    """The library's agenda, with its runs as calls that any executor can make."""
 
-    _SHARED = (
-        "at_end",
-        "objective",
-        "forbid",
-        "allow",
-        "turning",
-        "first",
-        "time_limit",
-        "iterations",
-        "threads",
-    )
-
-    def __init__(self, given: dict[str, Any], total: int, progress: OnProgress | None) -> None:
-        self._given, self._total, self._progress = given, total, progress
-        self._sheet = _native.Sheet(given)
-        self._wanted: dict[_Key, None] = {}
-        self._done = 0
+    def __init__(
+        self, given: dict[str, Any], scenarios: list[str], progress: OnProgress | None
+    ) -> None:
+        self._native = _native.Agenda(given, scenarios)
+        self._options = {name: given[name] for name in _SHARED}
+        self._format, self._progress = given["format"], progress
         self._unsaved: FileError | None = None
 
-    def missing(self, scenario: str, size: int | None, seeds: list[int]) -> Iterator[_Run]:
-        """The runs of one fleet that are still to be made, or whose inputs have changed."""
-        read: tuple[_native.Map, Any, Any, str] | Error | None
-        try:
-            read = self._sheet.read(self._given | {"scen": _Path(scenario), "agents": size}, seeds)
-        except Error as error:
-            read = error
-        if read is None:
-            self._done += len(seeds)
-            return
-        robots = size or (0 if isinstance(read, Error) else len(read[1]))
-        options = {name: self._given[name] for name in self._SHARED}
-        for key in (_Key(scenario, robots, seed) for seed in seeds):
-            self._wanted[key] = None
-            if isinstance(read, Error) and self._has_result(key):
-                # The row can neither be vouched for, nor be given up for an error's.
-                raise read
-            if self._has(key):
-                self._done += 1
-            elif isinstance(read, Error):
-                self._add(key, None, _failure(read))
+    def __iter__(self) -> Iterator[_Run]:
+        while missing := self._native.next_run({}):
+            key, read, plan_path = missing
+            if isinstance(read, str):
+                self._save_row(self._native.fail, key, read)
             else:
-                floor, starts, goals, name = read
-                task = Scenario(Map._of(floor), starts, goals)
-                yield _Run(key, name, task, options, self._given["plans"] is not None)
+                task = Scenario(Map._of(read[0]), read[1], read[2])
+                yield _Run(key, task, self._options, str(plan_path) if plan_path else None)
 
     def finish(self, run: _Run, outcome: Outcome[tuple[dict[str, Any], FleetPlan | None]]) -> None:
-        """Saves the plan first, so that a row never names a plan that is not there."""
-        figures, plan = (_failure(outcome), None) if isinstance(outcome, BaseException) else outcome
-        path = self._sheet.plan_path(run.key)
-        if plan is not None and path is not None:
+        if isinstance(outcome, BaseException):
+            self._save_row(self._native.fail, run.key, f"{type(outcome).__name__}: {outcome}")
+            return
+        report, plan = outcome
+        if plan is not None and run.plan_path is not None:
             with self._going_on():
-                plan.save(path, format=self._given["format"], scen=run.key.scenario)
-        self._add(run.key, run.map_name, figures)
+                plan.save(run.plan_path, format=self._format, scen=run.key[0])
+        self._save_row(self._native.finish, run.key, json.dumps(report))
+
+    def rows(self) -> list[dict[str, Any]]:
+        if self._unsaved is not None:
+            raise self._unsaved
+        return list(json.loads(self._native.rows()))
+
+    def _save_row(self, save: Callable[[_Key, str], None], key: _Key, text: str) -> None:
+        with self._going_on():
+            save(key, text)
+        if self._progress is not None:
+            done, total = self._native.progress()
+            self._progress(Progress(done / total))
 
     @contextmanager
     def _going_on(self) -> Iterator[None]:
@@ -214,40 +205,6 @@ class _Record:
             if self._unsaved is None:
                 self._unsaved = error
                 _warn(str(error))
-
-    def rows(self) -> list[dict[str, Any]]:
-        if self._unsaved is not None:
-            raise self._unsaved
-        return [json.loads(row) for key in self._wanted if (row := self._sheet.row(key))]
-
-    def _has(self, key: _Key) -> bool:
-        row = self._sheet.row(key)
-        return row is not None and not (self._given["retry"] and json.loads(row)["error"])
-
-    def _has_result(self, key: _Key) -> bool:
-        row = self._sheet.row(key)
-        return row is not None and not json.loads(row)["error"]
-
-    def _add(self, key: _Key, map_name: str | None, figures: dict[str, Any]) -> None:
-        with self._going_on():
-            self._sheet.add(json.dumps(figures | key._asdict() | {"map": map_name}))
-        self._done += 1
-        if self._progress is not None:
-            self._progress(Progress(self._done / self._total))
-
-
-class _Path(NamedTuple):
-    """A path that keeps its spelling, which `pathlib` would tidy, and is never taken for a text."""
-
-    name: str
-
-    def __fspath__(self) -> str:
-        return self.name
-
-
-def _failure(error: BaseException) -> dict[str, Any]:
-    words = " ".join(f"{type(error).__name__}: {error}".split())
-    return {"solved": False, "reason": "error", "error": words}
 
 
 def _numbers(name: str, given: Any, least: int) -> list[int]:

@@ -1,7 +1,7 @@
 //! Reads maps and scenarios, and finds distances on a floor.
 
 use gridtick::load::LoadedFleet;
-use gridtick::request::{RunFleet, Sweep};
+use gridtick::request::{PlanFleet, Request, RunFleet};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
@@ -11,10 +11,6 @@ use crate::error::{Failure, Result};
 use crate::inputs::Inputs;
 use crate::map::NativeMap;
 use crate::{arrays, job};
-
-/// The arguments of `sweep` that are no option of its runs.
-pub(crate) const SWEEP_ARGUMENTS: &[&str] =
-    &["csv", "plans", "format", "resume", "retry", "skip_short", "executor", "workers"];
 
 #[pyfunction]
 pub(crate) fn read_map(arguments: Arguments) -> Result<NativeMap> {
@@ -33,27 +29,21 @@ type Cells<'py> = Bound<'py, PyArray2<i32>>;
 pub(crate) type ScenarioParts<'py> = (NativeMap, Cells<'py>, Cells<'py>, String);
 
 #[pyfunction]
-pub(crate) fn read_scenario(arguments: Arguments<'_>) -> Result<Option<ScenarioParts<'_>>> {
-    Ok(load_scenario(&arguments)?.map(|loaded| scenario_parts(arguments.py(), loaded)))
-}
-
-/// `None` if the scenario is too short, and that is to be passed over.
-pub(crate) fn load_scenario(arguments: &Arguments) -> Result<Option<LoadedFleet>> {
+pub(crate) fn read_scenario(arguments: Arguments<'_>) -> Result<ScenarioParts<'_>> {
     arguments.any("scen").ok_or(Failure::Input("expected a scenario".into()))?;
-    let mut inputs = Inputs::new(arguments);
-    let (mut sweep, mut files): (Sweep, _) = (inputs.request(SWEEP_ARGUMENTS)?, inputs.files);
-    sweep.runs.source.map.held = inputs.map;
-    sweep.skip_short = arguments.flag("skip_short")? && arguments.any("agents").is_some();
-    let mut fleets =
-        job::run(arguments, move |job| job.load(&mut files, |files| sweep.load(files)))?;
-    Ok(fleets.pop())
+    let mut inputs = Inputs::new(&arguments);
+    let (mut request, mut files): (PlanFleet, _) = (inputs.request(&[])?, inputs.files);
+    request.source.map.held = inputs.map;
+    let loaded =
+        job::run(&arguments, move |job| job.load(&mut files, |files| request.load(files)))?;
+    Ok(scenario_parts(arguments.py(), &loaded))
 }
 
-pub(crate) fn scenario_parts(py: Python<'_>, loaded: LoadedFleet) -> ScenarioParts<'_> {
+pub(crate) fn scenario_parts<'py>(py: Python<'py>, loaded: &LoadedFleet) -> ScenarioParts<'py> {
     let ends = loaded.fleet.routes().map(|stops| (stops[0], stops[stops.len() - 1]));
     let (starts, goals): (Vec<_>, Vec<_>) = ends.unzip();
     let map = NativeMap::of(loaded.fleet.floor().clone(), loaded.frame);
-    (map, arrays::of_cells(py, &starts), arrays::of_cells(py, &goals), loaded.map_name)
+    (map, arrays::of_cells(py, &starts), arrays::of_cells(py, &goals), loaded.map_name.clone())
 }
 
 #[pyfunction]

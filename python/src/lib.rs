@@ -46,7 +46,7 @@ mod _native {
         planners::{plan_fleet, plan_vacuum},
         replay::{frame, page, save_replay},
         run::{generate, run},
-        sweep::Sheet,
+        sweep::Agenda,
         warehouse::{Warehouse, compare_sizes},
     };
 

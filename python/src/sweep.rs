@@ -1,90 +1,103 @@
-//! A sweep's rows, which `gridtick.sweeps` fills from any executor.
+//! A sweep's agenda, whose runs `gridtick.sweeps` makes on any executor.
 
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use gridtick::Message;
+use gridtick::format::Files;
 use gridtick::request::Sweep;
-use gridtick::sweep::{self, Run};
+use gridtick::sweep::{self, MissingRun, Run};
 use gridtick_formats::save;
 use pyo3::prelude::*;
 
 use crate::arguments::Arguments;
 use crate::error::{Failure, Result};
+use crate::floors::{self, ScenarioParts};
 use crate::inputs::Inputs;
 use crate::outcome::json;
-use crate::{floors, plan};
+use crate::{job, plan};
 
-#[pyclass(module = "gridtick._native")]
-pub(crate) struct Sheet(std::sync::Mutex<sweep::Sheet>, Sweep);
+/// The arguments of `sweep` that do not pass into its request as they are.
+const BESIDE: &[&str] =
+    &["scen", "csv", "plans", "format", "resume", "retry", "skip_short", "executor", "workers"];
+
+/// It is shared, since fleets are read on a thread of their own.
+#[pyclass(frozen, module = "gridtick._native")]
+pub(crate) struct Agenda(Arc<Mutex<(sweep::Agenda, Files)>>);
 
 /// A scenario, a number of robots and a seed.
 type Key = (String, usize, u64);
+
+/// What a run is to plan, or why that could not be read.
+#[derive(IntoPyObject)]
+enum Task<'py> {
+    Read(ScenarioParts<'py>),
+    Unread(String),
+}
 
 fn run((scenario, robots, seed): Key) -> Run {
     Run { scenario, robots, seed }
 }
 
-fn warn(py: Python, warnings: impl IntoIterator<Item = Message>) -> PyResult<()> {
-    let errors = py.import("gridtick.errors")?;
-    warnings
-        .into_iter()
-        .try_for_each(|warning| errors.call_method1("_warn", (warning.to_string(),)).map(drop))
-}
-
-impl Sheet {
-    fn sheet(&mut self) -> &mut sweep::Sheet {
-        self.0.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner)
-    }
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[pymethods]
-impl Sheet {
+impl Agenda {
     /// Checks every option that the runs share, so that a slip is an error and not a row for each.
     #[new]
-    fn new(arguments: Arguments) -> Result<Self> {
-        let mut sweep: Sweep = Inputs::new(&arguments)
-            .request(&[floors::SWEEP_ARGUMENTS, &["scen", "agents"]].concat())?;
-        // Each scenario is given later, and may name the map.
-        sweep.runs.source.scen.push(PathBuf::new());
+    fn new(arguments: Arguments, scenarios: Vec<PathBuf>) -> Result<Self> {
+        let mut inputs = Inputs::new(&arguments);
+        let mut sweep: Sweep = inputs.request(BESIDE)?;
+        (sweep.runs.source.scen, sweep.runs.source.map.held) = (scenarios, inputs.map);
         (sweep.csv, sweep.plans) = (arguments.path("csv")?, arguments.path("plans")?);
+        sweep.skip_short = arguments.flag("skip_short")? && arguments.any("agents").is_some();
         if sweep.csv.is_some() {
             sweep.resume = arguments.flag("resume")?;
             sweep.restart = !sweep.resume;
+            sweep.retry = sweep.resume && arguments.flag("retry")?;
         }
         let file = sweep.csv.as_ref().map(save::File::new).transpose()?;
-        let (sheet, warnings) = sweep.open(file, plan::plan_format(&arguments)?)?;
-        warn(arguments.py(), warnings)?;
-        Ok(Self(sheet.into(), sweep))
+        let (format, files) = (plan::plan_format(&arguments)?, inputs.files);
+        Ok(job::run(&arguments, move |job| {
+            let (agenda, warnings) = sweep.open(file, format)?;
+            job.warn(warnings);
+            Ok(Self(Arc::new(Mutex::new((agenda, files)))))
+        })?)
     }
 
-    /// Reads a scenario as `read_scenario` does, and holds its rows for `seeds` to what was read.
-    fn read<'py>(
-        &mut self,
+    /// The next run to make: which it is, its task, and where its plan goes.
+    fn next_run<'py>(
+        &self,
         arguments: Arguments<'py>,
-        seeds: Vec<u64>,
-    ) -> Result<Option<floors::ScenarioParts<'py>>> {
-        let Some(loaded) = floors::load_scenario(&arguments)? else { return Ok(None) };
-        if arguments.any("plans").is_some() {
-            let motion = self.1.runs.options(loaded.at_end).motion;
-            loaded.check_format(plan::plan_format(&arguments)?, motion)?;
-        }
-        warn(arguments.py(), self.sheet().take_inputs(&loaded, &seeds))?;
-        Ok(Some(floors::scenario_parts(arguments.py(), loaded)))
+    ) -> Result<Option<(Key, Task<'py>, Option<PathBuf>)>> {
+        let shared = Arc::clone(&self.0);
+        let next = job::run(&arguments, move |job| {
+            let (agenda, files) = &mut *lock(&shared);
+            job.load(files, |files| agenda.next_run(files))
+        })?;
+        Ok(next.map(|MissingRun { run, fleet, plan_path, .. }| {
+            let read = |loaded: Arc<_>| Task::Read(floors::scenario_parts(arguments.py(), &loaded));
+            ((run.scenario, run.robots, run.seed), fleet.map_or_else(Task::Unread, read), plan_path)
+        }))
     }
 
-    /// The row of a run that is done, as JSON.
-    fn row(&mut self, key: Key) -> Option<String> {
-        self.sheet().row(&run(key)).map(|row| json(&row))
+    fn finish(&self, py: Python, key: Key, report: &str) -> Result<()> {
+        let report: serde_json::Value =
+            report.parse().map_err(|_| Failure::Input("expected JSON".into()))?;
+        Ok(py.detach(|| lock(&self.0).0.finish(&run(key), &report))?)
     }
 
-    fn plan_path(&mut self, key: Key) -> Option<PathBuf> {
-        self.sheet().plan_path(&run(key))
+    fn fail(&self, py: Python, key: Key, cause: &str) -> Result<()> {
+        Ok(py.detach(|| lock(&self.0).0.fail(&run(key), cause))?)
     }
 
-    fn add(&mut self, py: Python, row: &str) -> Result<()> {
-        let row: serde_json::Value =
-            row.parse().map_err(|_| Failure::Input("expected JSON".into()))?;
-        let sheet = self.sheet();
-        Ok(py.detach(|| sheet.add(&row))?)
+    fn progress(&self) -> (usize, usize) {
+        lock(&self.0).0.progress()
+    }
+
+    /// The rows, as JSON.
+    fn rows(&self) -> String {
+        json(&lock(&self.0).0.rows())
     }
 }

@@ -11,12 +11,12 @@ use crate::cli::args::{self, ResultArgs};
 use crate::cli::progress::Progress;
 use crate::cli::waypoints::{WaypointArgs, WaypointOutput};
 use crate::cli::{Verdict, claims, interrupt, output};
-use crate::format::PlanFormat;
+use crate::format::{Files, PlanFormat};
 use crate::load::LoadedFleet;
 use crate::load::parse;
 use crate::report::{self, FleetPlan, Unread};
 use crate::request::{Outcome, Sweep, Watch};
-use crate::sweep::Run;
+use crate::sweep::MissingRun;
 
 /// Kept back from the time limit for each robot, in a format that spells out its every tick.
 const TIME_TO_SPELL: Duration = Duration::from_micros(35);
@@ -68,10 +68,10 @@ pub(crate) fn main(mut args: Args) -> Result<Verdict> {
     let (mut started, source) = (Instant::now(), &mut args.sweep.runs.source);
     let has_map = source.map.path.is_some() || !source.scen.is_empty();
     args.waypoints.settle_yaw(&mut source.map, has_map);
-    let (args, sweep, seeds) = (&args, &args.sweep, &args.sweep.runs.seed);
+    let (args, sweep) = (&args, &args.sweep);
     let (is_sweep, waypoints) = (sweep.is_several(), args.waypoints.output()?);
     args.check_results(is_sweep, &waypoints)?;
-    let (mut sheet, warnings) =
+    let (mut agenda, warnings) =
         sweep.open(sweep.csv.as_deref().map(output::file).transpose()?, args.format)?;
     warnings.iter().map(output::spell).for_each(output::warning);
     let limit = sweep.runs.limits.time().filter(|_| !is_sweep && sweep.csv.is_none());
@@ -92,40 +92,26 @@ pub(crate) fn main(mut args: Args) -> Result<Verdict> {
     }
     waypoints.check(first.fleet.robots(), first.frame)?;
 
-    for loaded in fleets.iter().filter(|_| sweep.csv.is_some()) {
-        sheet.take_inputs(loaded, seeds).iter().map(output::spell).for_each(output::warning);
-    }
-    let seeded = fleets.iter().flat_map(|one| seeds.iter().map(move |&seed| (one, seed)));
-    let name = |(one, seed): (&LoadedFleet, u64)| Run {
-        scenario: one.title.clone(),
-        robots: one.fleet.robots(),
-        seed,
-    };
-    let missing: Vec<_> =
-        seeded.clone().filter(|&run| sheet.is_solved(&name(run)).is_none()).collect();
+    agenda.take_all(fleets).iter().map(output::spell).for_each(output::warning);
     if sweep.resume {
-        let wanted = seeded.clone().count();
-        output::note(format_args!("Done already: {} of {wanted} runs.", wanted - missing.len()));
+        let (done, wanted) = agenda.progress();
+        output::note(format_args!("Done already: {done} of {wanted} runs."));
     }
-    let (mut runs, mut last) = (Vec::new(), None);
-    for (loaded, seed) in missing {
-        let kept = sheet.plan_path(last.insert(name((loaded, seed))));
-        let report = plan(args, loaded, (seed, kept), &waypoints, started)?;
+    let mut runs = Vec::new();
+    while let Some(MissingRun { run, fleet, plan_path }) = agenda.next_run(&mut Files::new())? {
+        let loaded = fleet.map_err(anyhow::Error::msg)?;
+        let report = plan(args, &loaded, (run.seed, plan_path), &waypoints, started)?;
         let is_stopped = interrupt::catch().load(Ordering::Relaxed);
-        let run = loaded.sweep_run(seed, report).with_interrupted(is_stopped);
-        output::note(output::spell(&if is_sweep { run.summary() } else { run.report.summary() }));
-        output::go_on(interrupt::while_streaming(|| sheet.add(&run)));
-        runs.push(run);
+        let made = loaded.sweep_run(run.seed, report).with_interrupted(is_stopped);
+        output::note(output::spell(&if is_sweep { made.summary() } else { made.report.summary() }));
+        output::go_on(interrupt::while_streaming(|| agenda.finish(&run, &made)));
+        runs.push(made);
         if is_stopped {
             break;
         }
         started = Instant::now();
     }
-    // A run that was cut short counts if it had a plan, though a resumed sweep makes it again.
-    let cut_short = runs.last().filter(|run| run.report.solved).and(last);
-    let is_solved = |run| sheet.is_solved(&run).unwrap_or(cut_short.as_ref() == Some(&run));
-    let is_solved = seeded.map(name).all(is_solved);
-    match report::Sweep::new(runs, is_solved) {
+    match report::Sweep::new(runs, agenda.is_solved()) {
         sweep if is_sweep => conclude(args, &sweep, sweep.solved),
         sweep => conclude(args, &sweep.runs[0].report, sweep.solved),
     }

@@ -10,15 +10,16 @@ use super::PlanFleet;
 use super::keys::serialisable;
 use crate::check::check;
 use crate::load::{FleetSource, LoadedFleet};
-use crate::sweep::Sheet;
+use crate::sweep::{Agenda, Sheet};
 
 serialisable!(Sweep: "a sweep");
 
 /// `plan fleet` with a record of its runs. The front end makes them with [`PlanFleet::plan`], in
-/// any order and on any machines, and the [`Sheet`] tells it which are still missing.
+/// any order and on any machines, and the [`Agenda`] tells it which are still missing.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(remote = "Self", default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Sweep {
     /// The runs.
     #[cfg_attr(feature = "cli", command(flatten))]
@@ -30,6 +31,9 @@ pub struct Sweep {
     /// Keep the rows that --csv has already, and make only the runs that are missing
     #[cfg_attr(feature = "cli", arg(long))]
     pub resume: bool,
+    /// With --resume, also make those runs again whose rows are errors
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub retry: bool,
     /// Start --csv again, and lose the rows that it has
     #[cfg_attr(feature = "cli", arg(long))]
     pub restart: bool,
@@ -55,7 +59,7 @@ impl Sweep {
         self.checked_source()?.load_sweep(self.runs.limits.threads.share(files))
     }
 
-    /// The sheet with its earlier rows, and the warnings about them. `file` is `csv`, opened, and
+    /// The runs to make, and the warnings about earlier rows. `file` is `csv`, opened, and
     /// `format` is that of the plans.
     ///
     /// # Errors
@@ -64,7 +68,7 @@ impl Sweep {
         &self,
         file: Option<save::File>,
         format: PlanFormat,
-    ) -> Result<(Sheet, Vec<Message>)> {
+    ) -> Result<(Agenda, Vec<Message>)> {
         let (source, mut warnings) = (self.checked_source()?, Vec::new());
         let options = self.runs.options(source.at_end.unwrap_or(AtEnd::Stay));
         let limits = &self.runs.limits;
@@ -85,14 +89,15 @@ impl Sweep {
         if let Some(folder) = &self.plans {
             sheet.keep_plans_in(folder, format)?;
         }
-        Ok((sheet, warnings))
+        Ok((Agenda::new(sheet, &source, &self.runs.seed, self.retry), warnings))
     }
 
     fn checked_source(&self) -> Result<FleetSource> {
-        let Self { runs, csv, resume, restart, skip_short, .. } = self;
+        let Self { runs, csv, resume, retry, restart, skip_short, .. } = self;
         let agents = &runs.source.agents;
         check!(resume excludes restart);
         check!(resume, restart need csv);
+        check!(retry need resume);
         check!(skip_short need agents);
         Ok(FleetSource { skip_short: *skip_short, ..runs.checked_source()? })
     }

@@ -43,6 +43,19 @@ fn a_resumed_sweep_makes_only_what_is_missing() {
 }
 
 #[test]
+fn a_row_that_is_an_error_counts_as_done_until_it_is_retried() {
+    let scratch = Scratch::new();
+    let rows = "scenario,seed,robots,solved,settings,error,inputs\n\
+        examples/warehouse.scen,0,5,false,time_limit=10 first,its process died,";
+    made(&mut sweep(&scratch, "--agents 5 --resume"));
+    let inputs = &column(&scratch, "inputs")[0];
+    fs::write(scratch.path("rows.csv"), format!("{rows}{inputs}\n")).unwrap();
+    assert_eq!(json(&mut sweep(&scratch, "--agents 5 --resume"), 1)["runs"], Value::Array(vec![]));
+    assert_eq!(made(&mut sweep(&scratch, "--agents 5 --resume --retry")), [[5, 0]]);
+    assert_eq!(column(&scratch, "error"), [""]);
+}
+
+#[test]
 fn a_row_whose_plan_is_missing_is_made_again_in_its_place() {
     let scratch = Scratch::new();
     let with_plans =
