@@ -1,6 +1,7 @@
 //! Checks a plan from any source, and works out its costs.
 //!
-//! [`audit`] finds collisions, illegal moves, missed stops and floor that is left uncovered. This crate
+//! [`audit`] finds collisions, illegal moves, missed stops and floor that is left uncovered.
+//! [`audit_run`] checks the bodies, speeds and batteries of vehicles on a layout. This crate
 //! depends on `gridtick-core` alone, so it shares no logic with the planners that it checks.
 
 mod areas;
@@ -20,6 +21,7 @@ mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod vehicles;
 mod walker;
 
 use std::ops::ControlFlow;
@@ -29,6 +31,7 @@ pub use options::Options;
 pub use real::{Samples, Sight, Survey};
 pub use report::{Counts, Finding, Kind, Report, Unchecked};
 use tally::Tally;
+pub use vehicles::{RunFault, RunFinding, RunReport, audit_run};
 
 use gridtick_core::grid::{Plan, World};
 use gridtick_core::{Error, ErrorKind, Result, limits};

@@ -2,6 +2,7 @@
 //! the record of a [`Run`]. Lengths are metres, times are seconds, and angles are radians.
 
 mod check;
+mod check_run;
 mod graph;
 mod run;
 mod vehicle;

@@ -181,6 +181,20 @@ impl Span {
         }
     }
 
+    /// Where the robot is once the span is over. That is the far end of a ride.
+    pub fn ends_at(&self, layout: &Layout) -> Placement {
+        match self.activity {
+            Activity::Drive { edge, metres, is_backwards, .. } => {
+                layout.along(&layout.edges[edge], metres[1], is_backwards)
+            }
+            Activity::Transit { edge } if layout.edges[edge].is_ride => {
+                let node = &layout.nodes[layout.edges[edge].to];
+                Placement { level: node.level, position: node.position, ..self.from }
+            }
+            _ => self.placement(layout, self.end),
+        }
+    }
+
     /// The robot's battery at `time`.
     pub fn battery_at(&self, time: f64) -> f64 {
         self.battery[0] + (self.battery[1] - self.battery[0]) * self.share(time)
