@@ -97,7 +97,7 @@ fn a_hand_written_file_may_say_the_same_in_other_ways() {
 #[test]
 fn a_faulty_plan_file_names_its_line() {
     for (from, to, line, part) in [
-        ("\"version\": 1", "\"version\": 4, \"rows\": {}", 1, "version 4"),
+        ("\"version\": 1", "\"version\": 5, \"rows\": {}", 1, "version 5"),
         ("gridtick-plan", "other-plan", 1, "expected the format"),
         ("\"origin\": 0", "\"origin\": 2", 1, "0 or 1"),
         ("\"rows\": 2", "\"rows\": 0", 1, "no cells"),

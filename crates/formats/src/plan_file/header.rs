@@ -19,6 +19,8 @@ pub(super) enum Version {
     Two = 2,
     /// Adds a margin and keep-outs on the real floor, without which an audit would ask for other floor.
     Three = 3,
+    /// Holds a run of vehicles on a layout, which has no floor and no tracks.
+    Four = 4,
 }
 
 /// Read first and alone, since a newer version may shape all the rest differently.
@@ -53,9 +55,10 @@ impl Version {
             1 => Ok(Self::One),
             2 => Ok(Self::Two),
             3 => Ok(Self::Three),
+            4 => Ok(Self::Four),
             _ => {
                 let cause = format!(
-                    "this plan file is version {version}, but this gridtick reads versions 1 to 3"
+                    "this plan file is version {version}, but this gridtick reads versions 1 to 4"
                 );
                 Err(at_key(text, "version", cause).with_help("a newer file needs a newer gridtick"))
             }

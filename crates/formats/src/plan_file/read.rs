@@ -59,6 +59,10 @@ struct Facing {
 
 pub(crate) fn parse(text: &Text) -> Result<Plan> {
     let version = Version::read(text)?;
+    if version == Version::Four {
+        let cause = "it holds a run of vehicles on a layout, and this needs a plan on a grid";
+        return Err(text.error(cause).with_help("such a run can be audited and viewed"));
+    }
     check_counts(text)?;
     let file: File = json::read(text)?;
     let origin = match file.origin.0 {
@@ -78,7 +82,7 @@ pub(crate) fn parse(text: &Text) -> Result<Plan> {
     plan.origin = origin;
     let (alphabet, facings) = match version {
         Version::One => (&moves::COMPASS, Vec::new()),
-        Version::Two | Version::Three => {
+        Version::Two | Version::Three | Version::Four => {
             (&moves::WITH_TURNS, json::read::<WithFacings>(text)?.robots)
         }
     };
