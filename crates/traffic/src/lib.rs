@@ -12,6 +12,7 @@
 mod action;
 pub mod execute;
 mod graph;
+pub mod orders;
 mod queues;
 mod snapshot;
 mod waits;

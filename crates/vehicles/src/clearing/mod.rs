@@ -1,0 +1,193 @@
+//! The complete search: how one vehicle gets to its goal, when resting vehicles leave it no way.
+//!
+//! It is a best-first search over arrangements of the whole fleet. From each it first tries to push all
+//! others off the vehicle's way. Failing that, the vehicle hops to a neighbouring place, and pushes
+//! only what it must; that finds where to step aside. Last come all single moves of all vehicles. They
+//! make the search complete: given the budget, it finds a way if any moves at all can.
+
+mod board;
+mod push;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use gridtick_roadmap::PoseId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::board::Passing;
+pub(crate) use self::board::{Board, Trip};
+use self::push::Zone;
+use crate::guide::UNREACHED;
+
+/// What an arrangement costs more each time that the vehicle's pose has been tried already.
+const REPEAT: u64 = 300_000;
+/// What single moves cost more than hops.
+const SINGLE: u64 = 1_200_000;
+
+/// Why no way was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Failure {
+    Impossible,
+    OutOfBudget,
+}
+
+struct Node {
+    parent: usize,
+    at: Vec<PoseId>,
+    trips: Vec<Trip>,
+    cost: u64,
+}
+
+struct Tree<'a> {
+    robot: usize,
+    goal: Option<&'a [u32]>,
+    nodes: Vec<Node>,
+    known: FxHashSet<Vec<PoseId>>,
+    /// The priority, the node, how often its pose had been tried, and whether its single moves are due.
+    open: BinaryHeap<Reverse<(u64, usize, u64, bool)>>,
+    tried: FxHashMap<PoseId, u64>,
+}
+
+/// The trips that bring `robot` to where `goal` is 0, and leave all who moved where they may rest. With
+/// no goal, they only bring it to such a place. The board is left as they leave it, or as it was.
+pub(crate) fn clear(
+    board: &mut Board,
+    robot: usize,
+    goal: Option<&[u32]>,
+    budget: usize,
+) -> Result<Vec<Trip>, Failure> {
+    let (nodes, known, open, tried) = Default::default();
+    let (mut tree, start) = (Tree { robot, goal, nodes, known, open, tried }, board.at.clone());
+    board.arrange(&start);
+    if tree.route(board).is_none() && !board.is_pinned.contains(&true) {
+        return Err(Failure::Impossible);
+    }
+    tree.add(board, 0);
+    let mut spent = 0;
+    while let Some(Reverse((priority, index, counted, is_single))) =
+        tree.open.pop().filter(|_| spent < budget)
+    {
+        let at = tree.nodes[index].at.clone();
+        let tried = tree.tried.entry(at[robot]).or_default();
+        if !is_single && *tried > counted {
+            tree.open.push(Reverse((priority + REPEAT * (*tried - counted), index, *tried, false)));
+            continue;
+        }
+        spent += 1;
+        board.arrange(&at);
+        if is_single {
+            tree.add_single_moves(board, index);
+            continue;
+        }
+        *tried += 1;
+        let route = tree.route(board);
+        if route.clone().and_then(|route| tree.finish(board, route, &start)).is_some() {
+            return Ok(tree.trips(index, std::mem::take(&mut board.trips)));
+        }
+        board.arrange(&at);
+        let later = board.zone(Zone::default(), robot, &route.unwrap_or_default());
+        for hop in board.hops(robot) {
+            if board.force(robot, hop, &later).is_some() {
+                tree.add(board, index);
+            }
+            board.arrange(&at);
+        }
+        tree.open.push(Reverse((priority + SINGLE, index, 0, true)));
+    }
+    board.arrange(&start);
+    Err(if spent < budget { Failure::Impossible } else { Failure::OutOfBudget })
+}
+
+impl Tree<'_> {
+    /// The vehicle's way to its goal, through whoever can be moved.
+    fn route(&self, board: &mut Board) -> Option<Vec<u32>> {
+        let Some(goal) = self.goal else { return Some(Vec::new()) };
+        let left = |pose: PoseId| goal[pose as usize];
+        board.way(self.robot, Passing::Through, left, |_, pose| (left(pose) == 0).then_some(0))
+    }
+
+    fn finish(&self, board: &mut Board, route: Vec<u32>, start: &[PoseId]) -> Option<()> {
+        let nowhere = Zone::default();
+        if self.goal.is_some() {
+            let arrived = route.is_empty();
+            board.force(self.robot, route, &nowhere).or(arrived.then_some(()))?;
+            board.trips.push((self.robot, Vec::new()));
+        }
+        for _ in 0..=2 * start.len() {
+            let Some(unsettled) = (0..start.len()).find(|&other| {
+                (other == self.robot || board.at[other] != start[other]) && !board.is_settled(other)
+            }) else {
+                return Some(());
+            };
+            board.step_aside(unsettled, &nowhere, &nowhere, 0)?;
+        }
+        None
+    }
+
+    /// Notes the board's arrangement, unless it differs from a known one only in who is where.
+    fn add(&mut self, board: &mut Board, parent: usize) {
+        let mut key = board.at.clone();
+        key.swap(0, self.robot);
+        key[1..].sort_unstable();
+        let pose = key[0];
+        let left = self.goal.map_or(0, |goal| goal[pose as usize]);
+        if left == UNREACHED || !self.known.insert(key) {
+            return;
+        }
+        let moves = board.trips.iter().flat_map(|(_, way)| way);
+        let cost: u64 = moves.map(|&id| u64::from(board.guide.costs[id as usize])).sum();
+        let cost = cost + self.nodes.get(parent).map_or(0, |parent| parent.cost);
+        self.open.push(Reverse((cost + u64::from(left), self.nodes.len(), 0, false)));
+        self.nodes.push(Node {
+            parent,
+            at: board.at.clone(),
+            trips: std::mem::take(&mut board.trips),
+            cost,
+        });
+    }
+
+    fn add_single_moves(&mut self, board: &mut Board, parent: usize) {
+        let (roadmap, at) = (board.roadmap, board.at.clone());
+        let hero = roadmap.pose(at[self.robot]).at.position;
+        let mut robots: Vec<usize> =
+            (0..at.len()).filter(|&robot| !board.is_pinned[robot]).collect();
+        // Only the vehicles concerned move: the nearest, and more of them as the search goes on.
+        let away = |&robot: &usize| {
+            gridtick_core::layout::distance(roadmap.pose(at[robot]).at.position, hero)
+        };
+        robots.sort_by(|a, b| away(a).total_cmp(&away(b)));
+        robots.truncate(8 + self.nodes.len() / 1000);
+        for robot in robots {
+            for (id, next) in roadmap.leaving(at[robot]) {
+                let is_trap = roadmap.pose(next.from).is_main && !roadmap.pose(next.to).is_main;
+                if !is_trap
+                    && !board.barriers.bars(id)
+                    && board.without(robot, |board| board.is_free(next.shape))
+                {
+                    board.drive(robot, vec![id]);
+                    self.add(board, parent);
+                    board.arrange(&at);
+                }
+            }
+        }
+    }
+
+    /// All the trips up to a node, and then `last`.
+    fn trips(&mut self, mut index: usize, last: Vec<Trip>) -> Vec<Trip> {
+        let mut parts = vec![last];
+        while index > 0 {
+            parts.push(std::mem::take(&mut self.nodes[index].trips));
+            index = self.nodes[index].parent;
+        }
+        let mut trips: Vec<Trip> = Vec::new();
+        for (robot, way) in parts.into_iter().rev().flatten() {
+            match trips.last_mut() {
+                Some((same, before)) if *same == robot && !before.is_empty() && !way.is_empty() => {
+                    before.extend(way)
+                }
+                _ => trips.push((robot, way)),
+            }
+        }
+        trips
+    }
+}

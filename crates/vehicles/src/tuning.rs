@@ -1,0 +1,59 @@
+//! The controller's settings, with their reasons. Times and costs are in milliseconds.
+
+use crate::timetable::Time;
+
+/// A move costs its time, and this part of it more. So a vehicle that must wait stands still.
+pub(crate) const MOTION_PARTS: u32 = 4;
+/// How long before a vehicle would have to brake it gets its next step, if messages take no time.
+pub(crate) const REACTION: Time = 600;
+/// The gap that is planned between two vehicles, as a share of what the second loses by stopping.
+/// With less it brakes behind the first, and with more a queue moves up slowly.
+pub(crate) const HEADWAY_SHARE: f64 = 0.5;
+/// How many stops ahead a vehicle is planned. Later ones would be planned again anyway.
+pub(crate) const HORIZON: usize = 2;
+/// The timetable is brought up to date at most this often.
+pub(crate) const RETIME: Time = 1000;
+/// How often a vehicle's itinerary is looked at again, and a failed search is tried again.
+pub(crate) const REVIEW: Time = 5000;
+/// A smaller delay is not worth a search, and a smaller gain is not worth a change.
+pub(crate) const WORTH: Time = 1000;
+/// Attempts to improve an itinerary that is delayed, unless the caller gives a number.
+pub(crate) const ATTEMPTS: u64 = 3;
+/// A vehicle that has given way for this long since its last stop gives way no more.
+pub(crate) const PATIENCE: Time = 120_000;
+/// A vehicle whose itinerary is taken away keeps its place for this long, to have time to leave.
+pub(crate) const GRACE: u32 = 4000;
+/// A wait that is shorter than this is made where it falls.
+pub(crate) const LONG_WAIT: Time = 4000;
+
+/// What it costs to be left on a dead end that is no parking place, on another node, and on a lane.
+pub(crate) const REST: [u32; 3] = [10_000, 15_000, 20_000];
+/// What it costs more on a charger, which another may need.
+pub(crate) const REST_ON_CHARGER: u32 = 60_000;
+/// What it costs more in the way of any trip, and in the way of them all.
+pub(crate) const REST_IN_THE_WAY: [f64; 2] = [60_000.0, 300_000.0];
+/// The most stations from which trips are sampled, and the trips to and from each.
+pub(crate) const SAMPLES: [usize; 2] = [128, 8];
+/// The most memory for tables of distances. Past it, they are all made again.
+pub(crate) const TABLE_BYTES: usize = 96 << 20;
+
+/// The first and the largest budget of a complete search, in arrangements. It doubles at each failure.
+pub(crate) const CLEARING: [usize; 2] = [150, 20_000];
+
+/// How many of the orders at the head of the line a free vehicle chooses from.
+pub(crate) const CHOICE: usize = 12;
+/// What each place further back in line costs an order.
+pub(crate) const PLACE_IN_LINE: Time = 1500;
+/// What a station takes between two vehicles, beyond its own time.
+pub(crate) const CHANGEOVER: Time = 6000;
+/// The longest that a vehicle is sent out to queue for. It would only stand in the others' way.
+pub(crate) const QUEUE: Time = 45_000;
+
+/// The share of a battery that no plan uses. It is for detours.
+pub(crate) const RESERVE: f64 = 0.1;
+/// A trip is taken to draw this many times what it would alone.
+pub(crate) const CAUTION: f64 = 1.5;
+/// A vehicle that had to charge gains at least this before it works, or gives up its charger.
+pub(crate) const SESSION: f64 = 0.25;
+/// An idle vehicle goes to charge below this.
+pub(crate) const TOP_UP: f64 = 0.85;
