@@ -48,65 +48,109 @@ impl Queue {
 
 #[derive(Debug, Clone, Copy)]
 enum State {
-    /// The index of its queue, which is not empty.
+    /// Its only claim, which is granted. Most resources have no more, and so need no queue.
+    Granted(Claim),
+    /// The index of its queue, which has two claims or more.
     Wanted(u32),
     FreedBy(RobotId, u64),
 }
 
-/// Few of a floor's resources are wanted at once, so they share a pool of queues.
+/// Few of a floor's resources are wanted at once, so they share their queues.
+#[derive(Debug, Clone, Default)]
+struct Pool {
+    queues: Vec<Queue>,
+    spare: Vec<u32>,
+}
+
+impl Pool {
+    /// The queue of a resource, which gets one if it has none.
+    fn open(&mut self, state: &mut State) -> &mut Queue {
+        if let State::Wanted(index) = *state {
+            return &mut self.queues[index as usize];
+        }
+        let index = self.spare.pop().unwrap_or_else(|| {
+            self.queues.push(Queue::default());
+            self.queues.len() as u32 - 1
+        });
+        let queue = &mut self.queues[index as usize];
+        if let State::Granted(claim) = std::mem::replace(state, State::Wanted(index)) {
+            queue.claims.push_back(claim);
+        }
+        queue.granted = queue.claims.len();
+        queue
+    }
+
+    /// Drops the claim at `place` from the queue `index`, which has two or more.
+    #[inline]
+    fn remove(&mut self, index: u32, place: usize, on_grant: impl FnMut(ActionId)) -> State {
+        let queue = &mut self.queues[index as usize];
+        _ = if place == 0 { queue.claims.pop_front() } else { queue.claims.remove(place) };
+        queue.granted -= usize::from(place < queue.granted);
+        queue.grant(on_grant);
+        if queue.claims.len() == 1
+            && let Some(only) = queue.claims.pop_front()
+        {
+            self.spare.push(index);
+            return State::Granted(only);
+        }
+        State::Wanted(index)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Queues<R> {
     states: FxHashMap<R, State>,
-    pool: Vec<Queue>,
-    spare: Vec<u32>,
+    pool: Pool,
 }
 
 impl<R> Default for Queues<R> {
     fn default() -> Self {
-        Self { states: FxHashMap::default(), pool: Vec::new(), spare: Vec::new() }
+        Self { states: FxHashMap::default(), pool: Pool::default() }
     }
 }
 
 impl<R: Copy + Eq + Hash> Queues<R> {
     /// The claims on `resource`, first to last.
     pub(super) fn of(&self, resource: R) -> impl DoubleEndedIterator<Item = Claim> {
-        let queue = match self.states.get(&resource) {
-            Some(&State::Wanted(index)) => Some(&self.pool[index as usize]),
-            _ => None,
+        let (only, queue) = match self.states.get(&resource) {
+            Some(State::Granted(claim)) => (Some(claim), None),
+            Some(&State::Wanted(index)) => (None, Some(&self.pool.queues[index as usize].claims)),
+            Some(State::FreedBy(..)) | None => (None, None),
         };
-        queue.into_iter().flat_map(|queue| &queue.claims).copied()
+        only.into_iter().chain(queue.into_iter().flatten()).copied()
     }
 
     /// Each resource that has a claim, in no set order.
     pub(super) fn wanted(&self) -> impl Iterator<Item = R> {
-        let wanted = self.states.iter().filter(|(_, state)| matches!(state, State::Wanted(_)));
+        let wanted = self.states.iter().filter(|(_, state)| !matches!(state, State::FreedBy(..)));
         wanted.map(|(&resource, _)| resource)
     }
 
+    #[inline]
     pub(super) fn free_after(&self, resource: R) -> Option<ActionId> {
         match *self.states.get(&resource)? {
-            State::Wanted(index) => Some(self.pool[index as usize].claims.back()?.until()),
+            State::Granted(claim) => Some(claim.until()),
+            State::Wanted(index) => Some(self.pool.queues[index as usize].claims.back()?.until()),
             State::FreedBy(robot, number) => Some(ActionId { robot, number }),
         }
     }
 
-    fn open(&mut self, resource: R) -> &mut Queue {
+    /// The queue that `claim` must join. There is none if `resource` is free, and then it is granted.
+    #[inline]
+    fn queue_for(&mut self, resource: R, claim: Claim) -> Option<&mut Queue> {
         let state = self.states.entry(resource).or_insert(State::FreedBy(0, 0));
-        let index = match *state {
-            State::Wanted(index) => index,
-            State::FreedBy(..) => self.spare.pop().unwrap_or_else(|| {
-                self.pool.push(Queue::default());
-                self.pool.len() as u32 - 1
-            }),
-        };
-        *state = State::Wanted(index);
-        &mut self.pool[index as usize]
+        if let State::FreedBy(..) = state {
+            *state = State::Granted(claim);
+            return None;
+        }
+        Some(self.pool.open(state))
     }
 
     /// Adds `claim` at the back, or right behind its robot's last one if it `keeps_place`. Returns
     /// whether it is granted.
+    #[inline]
     pub(super) fn ask(&mut self, resource: R, claim: Claim, keeps_place: bool) -> bool {
-        let Queue { claims, granted } = self.open(resource);
+        let Some(Queue { claims, granted }) = self.queue_for(resource, claim) else { return true };
         let own = keeps_place.then(|| claims.iter().rposition(|other| other.robot == claim.robot));
         let place = own.flatten().map_or(claims.len(), |own| own + 1);
         if place == claims.len() {
@@ -121,57 +165,50 @@ impl<R: Copy + Eq + Hash> Queues<R> {
 
     /// Puts a new robot's `claim` before all others, and takes back what was granted to them.
     pub(super) fn put_first(&mut self, resource: R, claim: Claim, on_loss: impl FnMut(ActionId)) {
-        let Queue { claims, granted } = self.open(resource);
+        let Some(Queue { claims, granted }) = self.queue_for(resource, claim) else { return };
         claims.range(..*granted).map(|claim| claim.action()).for_each(on_loss);
         claims.push_front(claim);
         *granted = 1;
     }
 
     /// Drops the first claim, whose robot is done with `resource`.
+    #[inline]
     pub(super) fn free(&mut self, resource: R, on_grant: impl FnMut(ActionId)) {
         let Some(state) = self.states.get_mut(&resource) else { return };
-        let State::Wanted(index) = *state else { return };
-        let queue = &mut self.pool[index as usize];
-        let Some(ActionId { robot, number }) = queue.claims.pop_front().map(Claim::until) else {
-            return;
-        };
-        queue.granted -= 1;
-        queue.grant(on_grant);
-        if queue.claims.is_empty() {
-            *state = State::FreedBy(robot, number);
-            self.spare.push(index);
+        match *state {
+            State::Granted(claim) => *state = State::FreedBy(claim.robot, claim.until().number),
+            State::Wanted(index) => *state = self.pool.remove(index, 0, on_grant),
+            State::FreedBy(..) => {}
         }
     }
 
     /// Drops the last claim of `robot`, wherever it stands in the queue.
     pub(super) fn withdraw(&mut self, resource: R, robot: RobotId, on_grant: impl FnMut(ActionId)) {
-        let Entry::Occupied(entry) = self.states.entry(resource) else { return };
-        let State::Wanted(index) = *entry.get() else { return };
-        let queue = &mut self.pool[index as usize];
-        let Some(place) = queue.claims.iter().rposition(|claim| claim.robot == robot) else {
-            return;
-        };
-        queue.claims.remove(place);
-        queue.granted -= usize::from(place < queue.granted);
-        queue.grant(on_grant);
-        if queue.claims.is_empty() {
-            entry.remove();
-            self.spare.push(index);
+        let Entry::Occupied(mut entry) = self.states.entry(resource) else { return };
+        match *entry.get() {
+            State::Granted(claim) if claim.robot == robot => _ = entry.remove(),
+            State::Wanted(index) => {
+                let claims = &self.pool.queues[index as usize].claims;
+                if let Some(place) = claims.iter().rposition(|claim| claim.robot == robot) {
+                    entry.insert(self.pool.remove(index, place, on_grant));
+                }
+            }
+            State::Granted(_) | State::FreedBy(..) => {}
         }
     }
 
     /// Forgets the resources that have no claim, and gives back the spare queues.
     pub(super) fn prune(&mut self) {
-        let mut old_pool = std::mem::take(&mut self.pool);
+        let mut old = std::mem::take(&mut self.pool).queues;
         self.states.retain(|_, state| {
-            let State::Wanted(index) = state else { return false };
-            let mut queue = std::mem::take(&mut old_pool[*index as usize]);
-            queue.claims.shrink_to(2 * queue.claims.len());
-            *index = self.pool.len() as u32;
-            self.pool.push(queue);
-            true
+            if let State::Wanted(index) = state {
+                let mut queue = std::mem::take(&mut old[*index as usize]);
+                queue.claims.shrink_to(2 * queue.claims.len());
+                *index = self.pool.queues.len() as u32;
+                self.pool.queues.push(queue);
+            }
+            !matches!(state, State::FreedBy(..))
         });
         self.states.shrink_to(2 * self.states.len());
-        self.spare = Vec::new();
     }
 }

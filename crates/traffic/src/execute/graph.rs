@@ -5,7 +5,6 @@ use std::ops::Range;
 use gridtick_audit::{self as audit, Kind};
 use gridtick_core::grid::{AtEnd, Cell, Frame, Heading, Origin, Plan, Track, World};
 use gridtick_core::{Error, Result, limits, message};
-use rustc_hash::FxHashMap;
 
 use super::stations::{self, Stay};
 
@@ -60,7 +59,7 @@ pub(super) struct Node {
 }
 
 impl Graph {
-    /// Builds the graph of `plan`, in about the time that sorting its moves takes.
+    /// Builds the graph of `plan`, in time linear in its moves.
     ///
     /// # Errors
     /// If the plan fails an audit, has a ring, in which robots would wait for each other for ever, or
@@ -99,7 +98,7 @@ impl Graph {
         let (mut nodes, mut firsts) = (Vec::with_capacity(count_visits(plan) as usize), vec![0]);
         for (robot, track) in (0..).zip(&plan.tracks) {
             let node = |(tick, cell)| Node { cell, tick, robot, waits_for: NO_NODE };
-            nodes.extend(visits(track, plan.at_end).map(node));
+            visits(track, plan.at_end).for_each(|visit| nodes.push(node(visit)));
             firsts.push(nodes.len() as u32);
         }
         let mut stage = Plan::new(plan.floor.clone(), plan.at_end, Vec::new());
@@ -118,8 +117,7 @@ impl Graph {
         let (order, stays) = (Vec::new(), Vec::new());
         let mut graph =
             Self { stage, facings, nodes, firsts, order, stays, seconds_per_tick: None };
-        graph.add_waits();
-        graph.order = graph.sort();
+        graph.roll();
         if let World::Warehouse(shift) = &plan.world {
             let node_at = |robot, tick| {
                 let nodes = graph.nodes_on_floor(robot);
@@ -131,45 +129,6 @@ impl Graph {
             graph.seconds_per_tick = Some(shift.seconds_per_tick);
         }
         graph
-    }
-
-    /// Has each visit wait until the one before it on its cell has ended.
-    fn add_waits(&mut self) {
-        let on_cells = (0..self.robots()).flat_map(|robot| self.nodes_on_floor(robot));
-        let mut by_tick: Vec<(u64, u32)> =
-            on_cells.map(|index| (self.nodes[index].tick, index as u32)).collect();
-        by_tick.sort_unstable_by_key(|&(tick, _)| tick);
-        let mut latest = FxHashMap::<Cell, (u32, u32)>::default();
-        for (_, index) in by_tick {
-            let node = &mut self.nodes[index as usize];
-            if let Some((robot, earlier)) = latest.insert(node.cell, (node.robot, index))
-                && robot != node.robot
-            {
-                node.waits_for = earlier + 1;
-            }
-        }
-    }
-
-    /// Takes each robot as far as it can go, and comes back to it when what it waits for is done.
-    fn sort(&self) -> Vec<u32> {
-        let (mut order, mut next) = (Vec::with_capacity(self.nodes.len()), self.firsts.clone());
-        let mut held_robots = vec![None; self.nodes.len()];
-        let mut free: Vec<u32> = (0..self.robots() as u32).collect();
-        while let Some(robot) = free.pop() {
-            for index in next[robot as usize]..self.firsts[robot as usize + 1] {
-                let awaited = self.nodes[index as usize].waits_for;
-                if awaited != NO_NODE
-                    && next[self.nodes[awaited as usize].robot as usize] <= awaited
-                {
-                    held_robots[awaited as usize] = Some(robot);
-                    break;
-                }
-                order.push(index);
-                next[robot as usize] = index + 1;
-                free.extend(held_robots[index as usize]);
-            }
-        }
-        order
     }
 
     /// How many robots there are.

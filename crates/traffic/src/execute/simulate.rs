@@ -106,7 +106,7 @@ pub fn record(graph: &Graph, options: &Options, number: usize) -> Result<Plan> {
     options.check()?;
     let mut run = new_run(graph, options);
     run.draw_delays(options.late, &mut rng_for(options, number));
-    run.run_guarded(|_, _| {});
+    run.run_guarded();
     Ok(run.to_plan())
 }
 
@@ -119,7 +119,8 @@ struct Worker<'a> {
 impl Worker<'_> {
     /// Returns the run's costs and its collisions.
     fn run_guarded(&mut self, number: usize) -> Result<(RunCosts, u64)> {
-        self.run.run_guarded(|cell, ticks| *self.waits.entry(cell).or_default() += ticks);
+        self.run.run_guarded();
+        self.run.waits().for_each(|(cell, ticks)| *self.waits.entry(cell).or_default() += ticks);
         let plan = self.run.to_plan();
         let costs =
             RunCosts { number, makespan: plan.makespan(), sum_of_costs: plan.sum_of_costs() };

@@ -119,7 +119,7 @@ fn guarded_runs_never_collide_and_unguarded_ones_are_judged_rightly() {
     for (plan, graph) in safe_plans(2, 100) {
         let mut run = Run::new(&graph, rng.below(3) as u32);
         let mut check = |run: &mut Run| {
-            run.run_guarded(|_, _| {});
+            run.run_guarded();
             assert_safe(&run.to_plan(), &plan);
             assert!(audit::audit(&run.to_plan(), &audit::Options::default()).unwrap().ok);
             run.run_unguarded();
@@ -133,10 +133,10 @@ fn guarded_runs_never_collide_and_unguarded_ones_are_judged_rightly() {
         }
         // The worst case: one robot stalls until the others have gone as far as they can.
         for robot in 0..graph.robots() {
-            run.delays.fill(0);
-            let moves = &mut run.delays[graph.nodes_on_floor(robot)][1..];
+            run.draw_delays(0.0, &mut rng);
+            let moves = &mut run.arrivals[graph.nodes_on_floor(robot)][1..];
             if let Some(stalled) = moves.get_mut(rng.index(moves.len())) {
-                *stalled = 100;
+                stalled.delay = 100;
                 check(&mut run);
             }
         }
