@@ -69,7 +69,8 @@ pub fn check_plan(plan: &Plan) -> Option<audit::Report> {
         }
     }
     if let Ok(graph) = execute::Graph::new(plan) {
-        let outcome = execute::simulate(&graph, &execute::Options::default().with_runs(1)).unwrap();
+        let options = execute::Options { runs: 1, ..execute::Options::default() };
+        let outcome = execute::simulate(&graph, &options).unwrap();
         assert_eq!((outcome.collisions, outcome.deadlocks), (0, 0));
     }
     Some(report)

@@ -94,9 +94,8 @@ pub mod format {
 /// Tests a learner's solution: finds its smallest failing input, the mistake's name, and its line.
 pub mod judge {
     pub use gridtick_judge::{
-        Diagnosis, Draw, Ending, Failure, FailureReplay, Fault, Fix, Group, GroupReport, Hint,
-        Host, Options, OwnProblem, Problem, Reach, Report, ShortArray, Solution, Tested, Usage,
-        Verdict, Watch, test, test_hosted, test_output, test_own,
+        Ending, Failure, FailureReplay, Group, GroupReport, Host, Options, OwnProblem, Problem,
+        Report, Solution, Tested, Verdict, Watch, test, test_hosted, test_output, test_own,
     };
 }
 
@@ -117,9 +116,7 @@ pub mod judge {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod replay {
-    pub use gridtick_replay::{
-        Attempt, Caption, Comparison, Ink, Medium, Options, Replay, Screen, Tile, Window,
-    };
+    pub use gridtick_replay::{Comparison, Medium, Options, Replay, Screen};
 }
 
 /// The snake (Baekjoon 3190): it moves, eats and turns until it hits a wall or itself.

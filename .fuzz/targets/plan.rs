@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             if let Ok(fleet) = Fleet::new(plan.floor.clone(), plan.stops.clone())
                 && is_small(&plan.floor)
             {
-                let options = PlanOptions::from(Motion::new(plan.at_end)).with_from(&plan);
+                let mut options = PlanOptions::from(Motion::new(plan.at_end));
+                options.from = Some(&plan);
                 let search = Search::default().with_iterations(2).with_threads(1);
                 match fleet::plan(&fleet, options, &search) {
                     Ok(planned) => assert!(

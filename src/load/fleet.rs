@@ -71,7 +71,7 @@ type ReadLines = fn(&Scenario, Option<&Floor>, Option<usize>) -> Result<Fleet>;
 
 impl FleetSource {
     /// Whether it stands for several fleets.
-    pub fn is_sweep(&self) -> bool {
+    pub(crate) fn is_sweep(&self) -> bool {
         self.scen.len() > 1 || self.agents.len() > 1
     }
 
@@ -111,14 +111,14 @@ impl FleetSource {
     ///
     /// # Errors
     /// As for [`load`](Self::load), and if robots of a scenario that stay share a start or a goal.
-    pub fn load_task(&self, files: &mut Files) -> Result<LoadedFleet> {
+    pub(crate) fn load_task(&self, files: &mut Files) -> Result<LoadedFleet> {
         self.for_planning(self.load_one(self.read_task(), files)?)
     }
 
     /// Reads every scenario at every size, to plan in turn; or else the routes.
     ///
     /// # Errors
-    /// As for [`load_task`](Self::load_task), for any of them.
+    /// As for [`Self::load_task`], for any of them.
     #[cfg(any(unix, windows))]
     pub(crate) fn load_sweep(&self, files: &mut Files) -> Result<Vec<LoadedFleet>> {
         let fleets = self.load_all(self.read_task(), files)?;

@@ -5,9 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use gridtick_core::fleet::Fleet;
 use gridtick_core::grid::{AtEnd, Frame, Plan};
 use gridtick_core::{Error, Result, Search, Standing, limits, message};
-use gridtick_formats::{Labels, PlanFormat};
+use gridtick_formats::Labels;
 use gridtick_mapf::PlanOptions;
-use gridtick_search::Motion;
 use web_time::Instant;
 
 use crate::fleet;
@@ -98,8 +97,13 @@ impl LoadedFleet {
     /// Refuses, before any search, a format that could not hold its plan under `motion`.
     ///
     /// # Errors
-    /// As for [`PlanFormat::check`].
-    pub fn check_format(&self, format: PlanFormat, motion: Motion) -> Result<()> {
+    /// As for [`PlanFormat::check`](gridtick_formats::PlanFormat::check).
+    #[cfg(any(unix, windows))]
+    pub(crate) fn check_format(
+        &self,
+        format: gridtick_formats::PlanFormat,
+        motion: fleet::Motion,
+    ) -> Result<()> {
         format.check_task(motion, self.fleet.robots(), self.is_other_task)
     }
 

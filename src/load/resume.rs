@@ -29,6 +29,6 @@ pub(super) fn give_robot(plan: &mut Plan, robot: Footprint) -> Result<()> {
         return Err(Error::new("the plan's cells were cut for a smaller robot")
             .with_help(message!("give its "[map]" too, so that they can be cut again")));
     }
-    frame.footprint = Some(Footprint { clearance: robot.clearance.max(frame.overhang()), ..robot });
+    frame.footprint = Some(robot.on_cells_of(frame));
     Ok(())
 }

@@ -119,7 +119,7 @@ impl Coverage {
     }
 
     /// Sets [`seconds`](Self::seconds), for a caller that counts reading and saving too.
-    pub fn with_time(self, time: Duration) -> Self {
+    pub(crate) fn with_time(self, time: Duration) -> Self {
         Self { seconds: rounded(time.as_secs_f64()), ..self }
     }
 

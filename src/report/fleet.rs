@@ -146,7 +146,7 @@ impl FleetPlan {
 
     /// The same report with its times counted from `started` to now, so that they can take in
     /// reading and saving.
-    pub fn timed_from(self, started: Instant) -> Self {
+    pub(crate) fn timed_from(self, started: Instant) -> Self {
         let seconds =
             |moment: Instant| moment.saturating_duration_since(started).as_micros() as f64 / 1e6;
         let first_plan_seconds = self.first_found.map(seconds);

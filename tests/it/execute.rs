@@ -169,7 +169,7 @@ fn an_interrupt_keeps_the_runs_that_are_finished() {
     let stopping = options.with_search(search.with_interrupt(&stop).with_progress(&stop_soon));
     let stopped = simulate(&graph, &stopping).unwrap();
     assert!(stopped.interrupted);
-    assert_eq!(stopped.costs, simulate(&graph, &options.with_runs(7)).unwrap().costs);
+    assert_eq!(stopped.costs, simulate(&graph, &Options { runs: 7, ..options }).unwrap().costs);
     assert_eq!(simulate(&graph, &stopping).unwrap_err().kind(), ErrorKind::Interrupted);
     assert_eq!(graph.drop_redundant_waits(&stopping).unwrap_err().kind(), ErrorKind::Interrupted);
 }

@@ -1,6 +1,7 @@
 //! The examples in the README, the docs and `--help` are run as they are written.
 #![cfg(unix)]
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
@@ -117,13 +118,19 @@ fn every_help_ends_with_examples_that_run() {
         );
     }
     assert!(examples.len() > 15);
-    let mut done = std::collections::HashSet::new();
+    // What the page on testing runs to the letter is not run again.
+    let page = fs::read_to_string("docs/testing.md").unwrap();
+    let run_there = page.lines().filter_map(|line| line.strip_prefix("$ "));
+    let mut done: HashSet<String> =
+        run_there.filter(|line| line.starts_with("gridtick test")).map(String::from).collect();
     for lines in examples {
         let desk = Desk::new();
         for line in
             lines.into_iter().filter(|line| line.contains("--out") || done.insert(line.clone()))
         {
-            desk.run(&line);
+            // Only the exit code is looked at here. The pages search the same programs for their lines.
+            let searches = line.starts_with("gridtick test") && !line.contains("--no-search");
+            desk.run(&if searches { line.replace(" --fix", "") + " --no-search" } else { line });
         }
     }
 }

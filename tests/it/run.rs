@@ -44,8 +44,8 @@ fn real_ros_maps_give_their_tiles_and_start() {
         let yaml = data.join("ros").join(&row["yaml"]);
         let number = |key: &str| row[key].parse::<f64>().unwrap();
         // The expected figures follow each map's own threshold and yaw.
-        let options =
-            MapOptions::default().with_unknown(format::Unknown::Free).with_apply_yaw(true);
+        let mut options = MapOptions::default();
+        (options.unknown, options.apply_yaw) = (format::Unknown::Free, true);
         let map = format::read_map(yaml.as_ref(), &options, &mut format::Files::new()).unwrap();
         let tiles = format::read_map(
             &yaml.with_file_name("tiles.map"),

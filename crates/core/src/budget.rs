@@ -43,11 +43,6 @@ impl<'a> Search<'a> {
         Self { first, ..self }
     }
 
-    /// Sets [`deadline`](Self::deadline).
-    pub fn with_deadline(self, deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..self }
-    }
-
     /// Sets the deadline to `limit` from now, or to none if that is past the clock's range.
     pub fn with_time_limit(self, limit: Duration) -> Self {
         Self { deadline: Instant::now().checked_add(limit), ..self }

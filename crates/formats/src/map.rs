@@ -60,10 +60,9 @@ impl Map {
     /// If the map has no pixels or no scale, or a size is out of range.
     pub fn for_robot(&self, options: &MapOptions, files: &Files) -> Result<Self> {
         let (raster, _) = self.pixels(message!([robot_radius]))?;
-        let raster = raster.with_footprint(options.footprint()?.map(|given| Footprint {
-            clearance: given.clearance.max(self.frame.map_or(0.0, |frame| frame.overhang())),
-            ..given
-        }));
+        let on_own_cells =
+            |robot: Footprint| self.frame.map_or(robot, |own| robot.on_cells_of(&own));
+        let raster = raster.with_footprint(options.footprint()?.map(on_own_cells));
         Ok(Self {
             image: self.image.clone(),
             has_default_tile: self.has_default_tile,
@@ -86,12 +85,7 @@ impl Map {
                 message!("leave out "[map]", or give the map and the "[tile]" that the plan was made with"),
             ));
         }
-        let footprint = match (given.footprint, own.footprint) {
-            (Some(robot), _) => {
-                Some(Footprint { clearance: robot.clearance.max(own.overhang()), ..robot })
-            }
-            (None, robot) => robot,
-        };
+        let footprint = given.footprint.map(|robot| robot.on_cells_of(&own)).or(own.footprint);
         let frame = Frame { footprint, ..given.settled_as(Some(own)) };
         let mut map = Self { frame: Some(frame), ..self.clone() };
         if let Some(raster) = map.raster.as_mut().filter(|_| frame.overhang() > given.overhang()) {

@@ -37,16 +37,6 @@ pub enum Unknown {
 }
 
 impl MapOptions {
-    /// Sets [`apply_yaw`](Self::apply_yaw).
-    pub fn with_apply_yaw(self, apply_yaw: bool) -> Self {
-        Self { apply_yaw, ..self }
-    }
-
-    /// Sets [`unknown`](Self::unknown).
-    pub fn with_unknown(self, unknown: Unknown) -> Self {
-        Self { unknown, ..self }
-    }
-
     /// The robot that they describe, if they give its size.
     ///
     /// # Errors

@@ -56,9 +56,4 @@ impl<'a> PlanOptions<'a> {
     pub fn with_objective(self, objective: Objective) -> Self {
         Self { objective, ..self }
     }
-
-    /// Sets [`from`](Self::from).
-    pub fn with_from(self, from: &'a Plan) -> Self {
-        Self { from: Some(from), ..self }
-    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::Language;
 use crate::Plan;
-use crate::replay::{Screen, Window};
+use gridtick_replay::{Screen, Window};
 
 /// At first, a run takes no longer than this to play.
 const PLAY_SECONDS: u64 = 60;

@@ -5,13 +5,13 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use crate::Cell;
-use crate::replay::Ink;
 use crossterm::cursor::{Hide, MoveTo, Show};
 use crossterm::event::{self, Event};
 use crossterm::style::{Attribute, Color, ContentStyle, Print, SetAttribute, Stylize};
 use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
+use gridtick_replay::Ink;
 use gridtick_replay::PlayerWords;
 
 use super::keys;

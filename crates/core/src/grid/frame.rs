@@ -37,6 +37,11 @@ impl Footprint {
         let body = self.robot_radius.map_or(0.0, |radius| radius + self.margin - cell_size / 2.0);
         self.clearance.max(body)
     }
+
+    /// The same robot, which also keeps the room that the cells of `frame` were cut to keep.
+    pub fn on_cells_of(self, frame: &Frame) -> Self {
+        Self { clearance: self.clearance.max(frame.overhang()), ..self }
+    }
 }
 
 impl Frame {

@@ -78,11 +78,6 @@ impl Job {
         Self { range: range.into(), ..self }
     }
 
-    /// Sets [`zone`](Self::zone).
-    pub fn with_zone(self, zone: impl Into<Option<Floor>>) -> Self {
-        Self { zone: zone.into(), ..self }
-    }
-
     /// Sets [`starts`](Self::starts).
     pub fn with_starts(self, starts: Vec<[f64; 2]>) -> Self {
         Self { starts, ..self }

@@ -316,7 +316,9 @@ fn robots_of_a_team_stay_two_radii_apart() {
             .with_robots(2 + seed as usize % 2);
         job.range = (seed == 5).then_some(9.0);
         let planned =
-            plan(&job, &Objective::default().with_returns(seed >= 3), &first()).unwrap().unwrap();
+            plan(&job, &Objective { returns: seed >= 3, ..Objective::default() }, &first())
+                .unwrap()
+                .unwrap();
         let routes = planned.routes();
         for tick in (0..10 * planned.plan.makespan() + 20).map(|tenth| tenth as f64 / 10.0) {
             let places: Vec<_> = routes.iter().map(|route| position_at(route, tick)).collect();
@@ -342,7 +344,9 @@ fn robots_of_a_team_stay_two_radii_apart() {
 fn robots_leave_docks_that_stand_in_a_row_and_come_back() {
     let docks = vec![[0.15, 0.15], [0.45, 0.15], [0.75, 0.15]];
     let job = job(two_rooms(8), 0.3, 0.15).with_starts(docks.clone());
-    let planned = plan(&job, &Objective::default().with_returns(true), &first()).unwrap().unwrap();
+    let planned = plan(&job, &Objective { returns: true, ..Objective::default() }, &first())
+        .unwrap()
+        .unwrap();
     assert!(planned.routes().iter().map(|route| route[route.len() - 1].position).eq(docks));
     assert!(audit::audit(&planned.plan, &audit::Options::default()).unwrap().ok);
 }
@@ -356,8 +360,11 @@ fn robots_on_floors_that_do_not_connect_each_clean_their_own() {
 #[test]
 fn only_the_zone_is_cleaned() {
     let zone = Floor::from_fn(20, 42, |cell| cell.col > 30).unwrap();
-    let planned =
-        planned(&job(two_rooms(8), 0.3, 0.15).with_zone(zone).with_starts(vec![[0.2, 0.5]]));
+    let planned = planned(&Job {
+        zone: Some(zone),
+        starts: vec![[0.2, 0.5]],
+        ..job(two_rooms(8), 0.3, 0.15)
+    });
     assert!(planned.areas.is_swept() && (planned.areas.free_m2 - 0.55).abs() < 1e-9);
     assert!(planned.plan.real_coverage().unwrap().metres() < 4.0);
     assert_eq!(planned.routes()[0][0].action, Action::Travel);

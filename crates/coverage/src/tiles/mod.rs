@@ -53,11 +53,6 @@ impl Default for Objective {
 }
 
 impl Objective {
-    /// Sets [`returns`](Self::returns).
-    pub fn with_returns(self, returns: bool) -> Self {
-        Self { returns, ..self }
-    }
-
     /// Sets [`forbid`](Self::forbid).
     pub fn with_forbid(self, forbid: Forbid) -> Self {
         Self { forbid, ..self }

@@ -223,7 +223,7 @@ fn a_team_gets_to_its_docks_when_it_cannot_retrace_its_steps() {
         }
         checked(
             &rest,
-            &(objective.with_returns(true).with_forbid(random_forbid(&mut rng)), search),
+            &(Objective { returns: true, forbid: random_forbid(&mut rng), ..objective }, search),
         );
     }
 }
@@ -238,7 +238,7 @@ fn a_floor_of_many_pieces_is_covered_by_many_threads() {
         let first = Search { first: true, threads: 5, ..Search::default() };
         let cost = |search| {
             let (plan, planned) =
-                checked(&job, &(Objective::default().with_returns(returns), search));
+                checked(&job, &(Objective { returns, ..Objective::default() }, search));
             2 * plan.makespan() * robots as u64 + planned.turns
         };
         assert!(cost(Search { first: false, iterations: Some(300), ..first }) < cost(first));

@@ -157,15 +157,17 @@ impl Waypoints {
                 "# Set out for a pose with `after` only when that robot has made that move."
             )?;
         }
-        write_path(self.poses(Some(self.path_spacing())), frame_id, is_of_team, "", out)
+        Yaml { frame_id, is_of_team, indent: "" }
+            .write_path(self.poses(Some(self.path_spacing())), out)
     }
 
     /// Writes the goal of a Nav2 action, for a robot that is alone. With no spacing, a path to follow
     /// has a pose in every cell, and waypoints are the corners. A path that would end early is cut
     /// into several goals, each a YAML document.
     fn write_goal(&self, goal: Nav2Goal, frame_id: &str, mut out: impl Write) -> io::Result<()> {
+        let yaml = Yaml { frame_id, is_of_team: false, indent: "" };
         if goal == Nav2Goal::FollowWaypoints {
-            return write_poses(self.goal_poses(self.spacing), frame_id, false, "", out);
+            return yaml.write_poses(self.goal_poses(self.spacing), out);
         }
         let paths = self.paths_to_follow();
         for (number, path) in (1..).zip(&paths) {
@@ -177,7 +179,7 @@ impl Waypoints {
                 )?;
             }
             writeln!(out, "path:")?;
-            write_path(path.iter().copied(), frame_id, false, "  ", &mut out)?;
+            Yaml { indent: "  ", ..yaml }.write_path(path.iter().copied(), &mut out)?;
         }
         Ok(())
     }
@@ -202,48 +204,56 @@ impl Waypoints {
     }
 }
 
-fn write_path(
-    poses: impl Iterator<Item = Waypoint>,
-    frame_id: &str,
+/// How poses are written as a ROS message.
+#[derive(Clone, Copy)]
+struct Yaml<'a> {
+    frame_id: &'a str,
     is_of_team: bool,
-    indent: &str,
-    mut out: impl Write,
-) -> io::Result<()> {
-    writeln!(out, "{indent}header: {}", header(&quoted(frame_id), 0, 0.0))?;
-    write_poses(poses, frame_id, is_of_team, indent, out)
+    indent: &'a str,
 }
 
-/// Writes the key `poses`, with a list of `geometry_msgs/PoseStamped`.
-fn write_poses(
-    poses: impl Iterator<Item = Waypoint>,
-    frame_id: &str,
-    is_of_team: bool,
-    indent: &str,
-    mut out: impl Write,
-) -> io::Result<()> {
-    let frame_id = quoted(frame_id);
-    writeln!(out, "{indent}poses:")?;
-    let mut doing = None;
-    for Waypoint { position: [x, y], yaw, tick, part, action, moved, after } in poses {
-        // The message has no field for this, and ROS refuses a key that it does not know.
-        if let Some(action) = action.filter(|&action| doing.replace(action) != Some(action)) {
-            writeln!(out, "{indent}# {}", action.name())?;
-        }
-        let (sin, cos) = (yaw / 2.0).sin_cos();
-        let [x, y, z, w] = [x, y, sin, cos].map(Decimal);
-        let (tick, part) = if is_of_team { (tick, part) } else { (0, 0.0) };
-        writeln!(out, "{indent}- header: {}", header(&frame_id, tick, part))?;
-        writeln!(out, "{indent}  pose:\n{indent}    position: {{x: {x}, y: {y}, z: 0.0}}")?;
-        writeln!(out, "{indent}    orientation: {{x: 0.0, y: 0.0, z: {z}, w: {w}}}")?;
-        // These are keys and not comments, so that ROS refuses a route whose waits it would not keep.
-        if is_of_team {
-            writeln!(out, "{indent}  move: {moved}")?;
-        }
-        if let Some(After { robot, number }) = after {
-            writeln!(out, "{indent}  after: {{robot: {robot}, move: {number}}}")?;
-        }
+impl Yaml<'_> {
+    /// Writes a `nav_msgs/Path`.
+    fn write_path(
+        self,
+        poses: impl Iterator<Item = Waypoint>,
+        mut out: impl Write,
+    ) -> io::Result<()> {
+        writeln!(out, "{}header: {}", self.indent, header(&quoted(self.frame_id), 0, 0.0))?;
+        self.write_poses(poses, out)
     }
-    Ok(())
+
+    /// Writes the key `poses`, with a list of `geometry_msgs/PoseStamped`.
+    fn write_poses(
+        self,
+        poses: impl Iterator<Item = Waypoint>,
+        mut out: impl Write,
+    ) -> io::Result<()> {
+        let Self { frame_id, is_of_team, indent } = self;
+        let frame_id = quoted(frame_id);
+        writeln!(out, "{indent}poses:")?;
+        let mut doing = None;
+        for Waypoint { position: [x, y], yaw, tick, part, action, moved, after } in poses {
+            // The message has no field for this, and ROS refuses a key that it does not know.
+            if let Some(action) = action.filter(|&action| doing.replace(action) != Some(action)) {
+                writeln!(out, "{indent}# {}", action.name())?;
+            }
+            let (sin, cos) = (yaw / 2.0).sin_cos();
+            let [x, y, z, w] = [x, y, sin, cos].map(Decimal);
+            let (tick, part) = if is_of_team { (tick, part) } else { (0, 0.0) };
+            writeln!(out, "{indent}- header: {}", header(&frame_id, tick, part))?;
+            writeln!(out, "{indent}  pose:\n{indent}    position: {{x: {x}, y: {y}, z: 0.0}}")?;
+            writeln!(out, "{indent}    orientation: {{x: 0.0, y: 0.0, z: {z}, w: {w}}}")?;
+            // These are keys and not comments, so that ROS refuses a route whose waits it would not keep.
+            if is_of_team {
+                writeln!(out, "{indent}  move: {moved}")?;
+            }
+            if let Some(After { robot, number }) = after {
+                writeln!(out, "{indent}  after: {{robot: {robot}, move: {number}}}")?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// A JSON string is a YAML string too, whatever it holds.

@@ -34,16 +34,6 @@ impl<'a> Options<'a> {
         Self { late, ..self }
     }
 
-    /// Sets [`turn_ticks`](Self::turn_ticks).
-    pub fn with_turn_ticks(self, turn_ticks: impl Into<Option<u32>>) -> Self {
-        Self { turn_ticks: turn_ticks.into(), ..self }
-    }
-
-    /// Sets [`runs`](Self::runs).
-    pub fn with_runs(self, runs: usize) -> Self {
-        Self { runs, ..self }
-    }
-
     /// Sets [`search`](Self::search).
     pub fn with_search(self, search: Search<'a>) -> Self {
         Self { search, ..self }

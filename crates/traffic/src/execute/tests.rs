@@ -274,10 +274,12 @@ fn turns_and_lateness_take_the_ticks_that_they_should() {
     track.go(Heading::South, 1);
     let graph =
         Graph::new(&Plan::new(Floor::open(2, 1000).unwrap(), AtEnd::Stay, vec![track])).unwrap();
-    let makespan =
-        |options: Options| simulate(&graph, &options.with_runs(1)).unwrap().costs[0].makespan;
+    let makespan = |options: Options| {
+        simulate(&graph, &Options { runs: 1, ..options }).unwrap().costs[0].makespan
+    };
     let on_time = Options::default().with_late(0.0);
-    let turning = [None, Some(0), Some(5)].map(|ticks| makespan(on_time.with_turn_ticks(ticks)));
+    let turning =
+        [None, Some(0), Some(5)].map(|turn_ticks| makespan(Options { turn_ticks, ..on_time }));
     assert_eq!(turning, [1003, 1000, 1015]);
     // A move takes 1 / (1 - late) ticks on average.
     assert!((3700..4300).contains(&makespan(on_time.with_late(0.75))));
@@ -286,7 +288,7 @@ fn turns_and_lateness_take_the_ticks_that_they_should() {
 #[test]
 fn a_seed_gives_the_same_runs_on_any_threads_and_each_can_be_recorded() {
     let graph = convoy(40, 2);
-    let options = Options::default().with_late(0.3).with_runs(70);
+    let options = Options { late: 0.3, runs: 70, ..Options::default() };
     let outcome =
         simulate(&graph, &options.with_search(Search::default().with_threads(1))).unwrap();
     assert_eq!(
