@@ -22,6 +22,7 @@ pub mod pebble;
 mod pibt;
 #[doc(hidden)]
 pub mod plain;
+pub mod plane;
 mod reservations;
 mod retime;
 mod shortest;

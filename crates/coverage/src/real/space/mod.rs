@@ -1,20 +1,17 @@
 //! Where the robot's centre may be. All lengths here are in pixels.
 
-mod buckets;
-mod capsule;
 mod lattice;
 mod obstacles;
 mod outline;
-mod point;
 mod roadmap;
 mod ways;
 
-pub(super) use buckets::Buckets;
-pub(super) use capsule::Capsule;
+pub(super) use gridtick_search::plane::{
+    Buckets, Capsule, Point, bounds, crossing, gap_between, length_of, steps, turning_of,
+};
 pub(super) use lattice::{Lattice, Reach};
 pub(super) use obstacles::Obstacles;
 pub(super) use outline::outlines;
-pub(super) use point::{Point, bounds, crossing, gap_between, length_of, steps, turning_of};
 pub(super) use roadmap::{Access, Roadmap};
 pub(super) use ways::{Discs, Tree, Wayfinder};
 

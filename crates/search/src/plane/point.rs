@@ -2,52 +2,61 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-/// A place or a direction, in pixels: x runs to the right, and y down.
+/// A place or a direction: x runs to the right, and y down.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Point {
-    pub(crate) x: f64,
-    pub(crate) y: f64,
+pub struct Point {
+    /// To the right.
+    pub x: f64,
+    /// Down.
+    pub y: f64,
 }
 
-/// Points that are nearer than this, in pixels, are one point.
-pub(crate) const SAME: f64 = 1e-7;
+/// Points that are nearer than this are one point.
+const SAME: f64 = 1e-7;
 
 impl Point {
-    pub(crate) const fn new(x: f64, y: f64) -> Self {
+    /// The point with these coordinates.
+    pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
 
     /// The direction that is `angle` radians from the x axis, towards the y axis.
-    pub(crate) fn at_angle(angle: f64) -> Self {
+    pub fn at_angle(angle: f64) -> Self {
         Self::new(angle.cos(), angle.sin())
     }
 
-    pub(crate) fn angle(self) -> f64 {
+    /// The reverse of [`at_angle`](Self::at_angle).
+    pub fn angle(self) -> f64 {
         self.y.atan2(self.x)
     }
 
-    pub(crate) fn dot(self, other: Self) -> f64 {
+    /// The dot product.
+    pub fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y
     }
 
-    pub(crate) fn cross(self, other: Self) -> f64 {
+    /// The cross product, which is above 0 if `other` is on the side of [`across`](Self::across).
+    pub fn cross(self, other: Self) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
-    pub(crate) fn length(self) -> f64 {
+    /// The distance from the origin.
+    pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }
 
-    pub(crate) fn distance(self, other: Self) -> f64 {
+    /// The distance to `other`.
+    pub fn distance(self, other: Self) -> f64 {
         (self - other).length()
     }
 
-    pub(crate) fn is_at(self, other: Self) -> bool {
+    /// Whether the two differ only by rounding.
+    pub fn is_at(self, other: Self) -> bool {
         self.distance(other) < SAME
     }
 
     /// The direction to `other`, one long, or zero if that is here.
-    pub(crate) fn towards(self, other: Self) -> Self {
+    pub fn towards(self, other: Self) -> Self {
         if self.is_at(other) {
             Self::default()
         } else {
@@ -56,33 +65,33 @@ impl Point {
     }
 
     /// This direction after a quarter turn from x towards y.
-    pub(crate) fn across(self) -> Self {
+    pub fn across(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// The radians between two directions, from 0 to π. It is 0 if either is zero.
-    pub(crate) fn turn_to(self, other: Self) -> f64 {
+    pub fn turn_to(self, other: Self) -> f64 {
         // Adding zero takes the sign off a negative zero, which would give π.
         self.cross(other).abs().atan2(self.dot(other) + 0.0)
     }
 
     /// This point on axes whose first runs along the direction `axis`.
-    pub(crate) fn on_axes(self, axis: Self) -> Self {
+    pub fn on_axes(self, axis: Self) -> Self {
         Self::new(axis.dot(self), axis.cross(self))
     }
 
     /// The reverse of [`on_axes`](Self::on_axes).
-    pub(crate) fn off_axes(self, axis: Self) -> Self {
+    pub fn off_axes(self, axis: Self) -> Self {
         axis * self.x + axis.across() * self.y
     }
 
     /// The distance to the nearest point of the segment from `from` to `to`.
-    pub(crate) fn distance_to_segment(self, from: Self, to: Self) -> f64 {
+    pub fn distance_to_segment(self, from: Self, to: Self) -> f64 {
         self.distance(self.nearest_on(from, to))
     }
 
     /// The point of a segment that is nearest to this one.
-    pub(crate) fn nearest_on(self, from: Self, to: Self) -> Self {
+    pub fn nearest_on(self, from: Self, to: Self) -> Self {
         let way = to - from;
         let share = (self - from).dot(way) / way.dot(way).max(f64::MIN_POSITIVE);
         from + way * share.clamp(0.0, 1.0)
@@ -90,13 +99,13 @@ impl Point {
 }
 
 /// Where the line through `a` in the direction `a_way` meets that through `b`, unless they are parallel.
-pub(crate) fn crossing(a: Point, a_way: Point, b: Point, b_way: Point) -> Option<Point> {
+pub fn crossing(a: Point, a_way: Point, b: Point, b_way: Point) -> Option<Point> {
     let sine = a_way.cross(b_way);
     (sine.abs() > 1e-9).then(|| a + a_way * ((b - a).cross(b_way) / sine))
 }
 
 /// The least distance between two segments.
-pub(crate) fn gap_between([a, b]: [Point; 2], [c, d]: [Point; 2]) -> f64 {
+pub fn gap_between([a, b]: [Point; 2], [c, d]: [Point; 2]) -> f64 {
     let parts =
         |p: Point, q: Point, r: Point, s: Point| (q - p).cross(r - p) * (q - p).cross(s - p) < 0.0;
     if parts(a, b, c, d) && parts(c, d, a, b) {
@@ -108,24 +117,25 @@ pub(crate) fn gap_between([a, b]: [Point; 2], [c, d]: [Point; 2]) -> f64 {
         .fold(f64::MAX, f64::min)
 }
 
-pub(crate) fn length_of(path: &[Point]) -> f64 {
+/// The length of the straight lines between the points of `path`.
+pub fn length_of(path: &[Point]) -> f64 {
     path.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }
 
 /// The radians turned on `path` by a robot that comes in facing `before` and leaves facing `after`.
-pub(crate) fn turning_of(before: Point, path: &[Point], after: Point) -> f64 {
+pub fn turning_of(before: Point, path: &[Point], after: Point) -> f64 {
     let legs = path.windows(2).filter(|leg| !leg[0].is_at(leg[1])).map(|leg| leg[1] - leg[0]);
     legs.chain([after]).fold((0.0, before), |(sum, facing), way| (sum + facing.turn_to(way), way)).0
 }
 
 /// The points that cut a segment into equal parts no longer than `most`, with `to` but not `from`.
-pub(crate) fn steps(from: Point, to: Point, most: f64) -> impl Iterator<Item = Point> {
+pub fn steps(from: Point, to: Point, most: f64) -> impl Iterator<Item = Point> {
     let parts = (from.distance(to) / most).ceil().max(1.0) as usize;
     (1..parts).map(move |part| from + (to - from) * (part as f64 / parts as f64)).chain([to])
 }
 
 /// The least and the greatest x and y of `points`.
-pub(crate) fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
+pub fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
     let none = [Point::new(f64::MAX, f64::MAX), Point::new(f64::MIN, f64::MIN)];
     points.into_iter().fold(none, |[low, high], Point { x, y }| {
         [Point::new(low.x.min(x), low.y.min(y)), Point::new(high.x.max(x), high.y.max(y))]

@@ -2,7 +2,8 @@
 
 use super::Point;
 
-pub(crate) struct Capsule {
+/// All that is within a radius of a segment.
+pub struct Capsule {
     /// The end with the smaller y.
     top: Point,
     /// From `top` to the other end.
@@ -15,20 +16,21 @@ pub(crate) struct Capsule {
 }
 
 impl Capsule {
-    pub(crate) fn new(from: Point, to: Point, radius: f64) -> Self {
+    /// What a disc of `radius` covers between two points.
+    pub fn new(from: Point, to: Point, radius: f64) -> Self {
         let (top, way) = if from.y <= to.y { (from, to - from) } else { (to, from - to) };
         let lean = radius * way.x / way.length().max(f64::MIN_POSITIVE);
         Self { top, way, radius, lean, per_y: way.y.max(1e-12).recip() }
     }
 
     /// Its least and greatest y.
-    pub(crate) fn heights(&self) -> (f64, f64) {
+    pub fn heights(&self) -> (f64, f64) {
         (self.top.y - self.radius, self.top.y + self.way.y + self.radius)
     }
 
     /// Its least and greatest x between the heights `upper` and `lower`, where it must have some part.
     #[inline]
-    pub(crate) fn span(&self, upper: f64, lower: f64) -> (f64, f64) {
+    pub fn span(&self, upper: f64, lower: f64) -> (f64, f64) {
         // Each side is farthest out at the height that it slopes towards.
         let (left_at, right_at) = if self.way.x > 0.0 { (upper, lower) } else { (lower, upper) };
         let disc = |height: f64| {
