@@ -1,0 +1,128 @@
+//! The ways into a station or a parking bay, and out of it.
+
+use std::f64::consts::PI;
+
+use gridtick_core::layout::StationKind;
+use gridtick_search::plane::{Point, steps};
+
+use crate::curves::Arrival;
+use crate::network::{Line, Link, Network, PARALLEL};
+use crate::passages::way_out;
+use crate::site::Site;
+use crate::space::SNAP;
+use crate::stands::{Stand, Stands};
+
+/// A station is linked to lines up to this many gaps away.
+const FARTHEST: f64 = 5.0;
+/// How much of its time a way in with room to queue is charged, so that it is the one that is kept.
+const QUEUE_SHARE: f64 = 0.6;
+
+pub(crate) fn add_all(site: &Site, stands: &Stands, network: &mut Network) {
+    for stand in &stands.all {
+        let links = links(site, stands, &network.lines, stand, true);
+        network.links.extend(links.into_iter().flatten());
+    }
+}
+
+/// The links into `stand` and those out of it: one each for the nearest line in each direction.
+/// Unless they `may_wait`, none is blocked by a vehicle on another stand.
+pub(crate) fn links(
+    site: &Site,
+    stands: &Stands,
+    lines: &[Line],
+    stand: &Stand,
+    may_wait: bool,
+) -> [Vec<Link>; 2] {
+    let (fleet, at) = (site.fleet(), stand.at);
+    let mut near: Vec<_> = lines.iter().map(|line| (line.nearest(at).distance(at), line)).collect();
+    near.retain(|&(distance, line)| {
+        distance < FARTHEST * fleet.gap && site.space.has_room(at, line.nearest(at), 0.0)
+    });
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // Crosswise, a vehicle would stand in the nearest lane.
+    let is_tight = near.first().is_some_and(|line| line.0 < 0.55 * (fleet.length + fleet.width));
+    let is_for_work = stand.kind.is_for_work();
+    [false, true].map(|leaves| {
+        let (mut links, mut served) = (Vec::new(), Vec::<Point>::new());
+        for &(_, line) in &near {
+            if served.iter().any(|way| way.dot(line.way) > PARALLEL) {
+                continue;
+            }
+            let own = if stand.axis.dot(line.way) < 0.0 { -stand.axis } else { stand.axis };
+            let ways = match (stand.has_facing, stand.can_turn) {
+                (true, true) if leaves => vec![stand.axis, line.way],
+                (true, true) => vec![stand.axis, own, line.way],
+                (true, false) if !fleet.reverses => vec![stand.axis],
+                (_, false) => vec![own, -own],
+                (false, true) if is_tight || !is_for_work => vec![own],
+                (false, true) => vec![line.way],
+            };
+            let link = |way: Option<Point>, tail: f64, may_wait: bool| {
+                Link::beside(site, stands, line, Arrival { at, way, tail }, leaves, may_wait)
+            };
+            let mut ways = ways
+                .into_iter()
+                .filter(|way| way.dot(line.way) > if is_for_work { -0.1 } else { PARALLEL });
+            let Some((way, plain)) =
+                ways.find_map(|way| Some((way, link(Some(way), fleet.lead(), may_wait)?)))
+            else {
+                links.extend(
+                    (stand.can_turn && may_wait).then(|| link(None, fleet.lead(), false)).flatten(),
+                );
+                continue;
+            };
+            served.push(line.way);
+            links.push(plain);
+            let places = if stand.kind == StationKind::Drop { 2 } else { u32::from(is_for_work) };
+            let queue = (1..=places).rev().filter(|_| !leaves).find_map(|places| {
+                let tail = f64::from(places) * 1.1 * fleet.gap.max(fleet.length);
+                let is_off_lanes = |point: Point| {
+                    near.iter().all(|(_, line)| {
+                        line.nearest(point).distance(point)
+                            > if line.way.dot(way).abs() > PARALLEL {
+                                fleet.berth()
+                            } else {
+                                fleet.gap
+                            }
+                    })
+                };
+                steps(at, at - way * tail, fleet.pitch())
+                    .all(is_off_lanes)
+                    .then(|| link(Some(way), tail, false))?
+            });
+            links.extend(queue.map(|link| Link { seconds: QUEUE_SHARE * link.seconds, ..link }));
+        }
+        links
+    })
+}
+
+/// Lays a straight lane through a station that no curve reaches, as far as there is room to turn.
+pub(crate) fn add_stub(site: &Site, stands: &mut Stands, network: &mut Network, station: usize) {
+    let Stand { at, axis, has_facing, can_turn, .. } = stands.all[station];
+    let others = (0..if has_facing && !can_turn { 0 } else { 180 })
+        .map(|step| Point::at_angle(f64::from(step) * PI / 180.0));
+    let stub = |way: Point| {
+        let [back, ahead] = [-way, way].map(|way| way_out(site, at, way));
+        let is_through = back.is_some() && ahead.is_some();
+        let is_usable =
+            is_through || (back.or(ahead).is_some() && (can_turn || site.fleet().reverses));
+        let span = [-back.unwrap_or(0.0), ahead.unwrap_or(0.0)];
+        // A way through is better than backing out, and the station's own axis is better than a slant.
+        let cost = (span[1] - span[0]) * if way.is_at(axis) { 0.5 } else { 1.0 };
+        is_usable.then_some(((!is_through, cost.to_bits()), way, span))
+    };
+    let Some((_, way, span)) =
+        [axis].into_iter().chain(others).filter_map(stub).min_by_key(|stub| stub.0)
+    else {
+        return;
+    };
+    if !can_turn && !way.is_at(axis) {
+        // With no room to swing, all that meet on the station must share its axis.
+        let is_on_it = |end: Option<&Point>| end.is_some_and(|end| end.distance(at) < SNAP);
+        network
+            .links
+            .retain(|link| !is_on_it(link.points.first()) && !is_on_it(link.points.last()));
+        stands.all[station].axis = way;
+    }
+    network.add_two_way(site, stands, at, way, span);
+}

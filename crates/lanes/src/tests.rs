@@ -1,0 +1,1 @@
+//! Lanes held to plain sampling.
