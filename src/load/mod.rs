@@ -6,6 +6,7 @@
 mod area;
 mod coverage;
 mod fleet;
+mod laid_site;
 mod league;
 mod loaded_coverage;
 mod loaded_fleet;
@@ -17,6 +18,7 @@ mod reach;
 mod real;
 mod resume;
 mod room;
+mod site;
 mod under_tiles;
 mod warehouse;
 
@@ -33,6 +35,7 @@ pub use loaded_fleet::{LoadedFleet, check_staying};
 pub use map::MapSource;
 pub use plan::{LoadedPlan, PlanSource};
 pub use room::LoadedRoom;
+pub use site::{LoadedSite, SiteSource};
 pub use warehouse::{LoadedWarehouse, WarehouseSource};
 
 /// The text at `path`, or else standard input if `files` has it. `or` names what else would do.

@@ -1,8 +1,8 @@
 //! Recognises a file that was given to the wrong reader.
 
-use gridtick_core::{Error, FileKind};
+use gridtick_core::{Error, FileKind, message};
 
-use super::{Text, fleet, movingai, site, snake, solvers, vacuum};
+use super::{Text, fleet, layout, movingai, site, snake, solvers, vacuum};
 
 /// Larger texts are not parsed a second time just for a hint.
 const LARGEST_GUESS: usize = 1 << 20;
@@ -11,6 +11,9 @@ const LARGEST_GUESS: usize = 1 << 20;
 pub(super) fn hint(text: &Text, error: Error) -> Error {
     match guess(text) {
         Some(kind) => error.for_file_like(kind),
+        None if layout::is_layout(text) => error.with_help(message!(
+            "this looks like a layout: give it with "[layout]", and a "[vehicle]
+        )),
         None => error,
     }
 }

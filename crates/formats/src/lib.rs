@@ -1,5 +1,5 @@
-//! Reads and writes every file that gridtick knows: maps, scenarios, the puzzles' inputs, a site's
-//! sheets, its own and other solvers' plans, waypoints and dependency graphs.
+//! Reads and writes every file that gridtick knows: maps, layouts, vehicles, scenarios, the puzzles' inputs,
+//! a site's sheets, its own and other solvers' plans, waypoints and dependency graphs.
 //!
 //! A format is recognised by its content. Each reader takes a [`Text`], which has decoded the bytes
 //! and lets an error name its line. [`Files`] says where the bytes come from.
@@ -15,6 +15,7 @@ mod import;
 mod json;
 mod kind;
 mod labels;
+mod layout;
 mod league;
 mod map;
 mod map_options;
@@ -59,6 +60,9 @@ pub use graph_file::{check_graph_file, write_graph};
 pub use guidance::{read_guidance, write_guidance};
 pub use import::{Imported, import_plan};
 pub use labels::Labels;
+pub use layout::{
+    LayoutFile, LayoutOptions, keep_out_of_lanes, lif_caveat, read_layout, read_vehicles, write_lif,
+};
 pub use league::{read_league_account, read_league_problem, write_league_output};
 pub use map::Map;
 pub use map_options::{MapOptions, Unknown};
@@ -71,7 +75,10 @@ pub use ros::{Raster, metres};
 pub use run_tables::{pose_times, write_order_log, write_poses};
 pub use scenario::{Scenario, write_scenario};
 pub use setting::Setting;
-pub use site::{read_one_way, read_orders, read_stations};
+pub use site::{
+    StationRow, read_aisles, read_layout_orders, read_layout_stations, read_map_stations,
+    read_one_way, read_orders, read_stations,
+};
 pub use snake::write_snake;
 pub use solvers::lorr::recognises as is_league_output;
 pub use text::Text;

@@ -16,6 +16,7 @@ pub(crate) enum Holds {
     Number,
     Length,
     Time,
+    Angle,
 }
 
 impl Holds {
@@ -24,7 +25,7 @@ impl Holds {
         match self {
             Self::Name => true,
             Self::Word => !is_number(value),
-            Self::Number | Self::Length => is_number(value),
+            Self::Number | Self::Length | Self::Angle => is_number(value),
             Self::Time => {
                 is_number(value.trim_end_matches(char::is_alphabetic).trim_end())
                     || Moment::parse(value).is_some()
@@ -72,6 +73,7 @@ pub(super) enum Unit {
     Metres(f64),
     Seconds(f64),
     Ticks,
+    Radians(f64),
     MinutesAndSeconds,
     Dates(First),
     /// A remark that changes nothing, such as `optional`.
@@ -88,6 +90,8 @@ impl Unit {
             (Holds::Length, "mm") => Self::Metres(0.001),
             (Holds::Length, "ft" | "feet") => Self::Metres(0.3048),
             (Holds::Length, "in" | "inch" | "inches") => Self::Metres(0.0254),
+            (Holds::Angle, "deg" | "degree" | "degrees") => Self::Radians(1f64.to_radians()),
+            (Holds::Angle, "rad" | "radian" | "radians") => Self::Radians(1.0),
             (Holds::Time, "ms" | "milliseconds") => Self::Seconds(0.001),
             (Holds::Time, "s" | "sec" | "secs" | "second" | "seconds" | "초") => {
                 Self::Seconds(1.0)
@@ -145,7 +149,7 @@ impl Meaning {
         let (column, rank, unit) =
             columns.iter().find_map(by_name).or_else(|| columns.iter().find_map(with_unit))?;
         let stated = Unit::parse(&brackets, column.holds);
-        let is_measured = matches!(column.holds, Holds::Number | Holds::Length | Holds::Time);
+        let is_measured = !matches!(column.holds, Holds::Name | Holds::Word);
         let has_odd_unit = is_measured && stated.is_none() && !brackets.is_empty();
         let unit = stated.filter(|&stated| stated != Unit::Plain).or(unit);
         Some(Self { column, rank, unit, has_odd_unit })

@@ -62,6 +62,22 @@ impl<'a> Row<'a> {
         metres.ok_or_else(|| self.unexpected(column, "metres"))
     }
 
+    /// An angle in radians. With no unit it is degrees, unless the whole column could be radians.
+    pub(crate) fn radians(&self, column: usize) -> Result<f64> {
+        let (number, unit) = self.measured(column, Holds::Angle).unwrap_or_default();
+        let number = small_number(number.trim_end_matches('°'));
+        let number = number.ok_or_else(|| self.unexpected(column, "degrees"))?;
+        let is_small = |value| small_number(value).is_some_and(|value| value.abs() < 6.3);
+        match unit {
+            Some(Unit::Radians(scale)) => Ok(number * scale),
+            _ if number != 0.0 && self.sheet.values(column).all(is_small) => {
+                let cause = format!("{} may be degrees or radians", self.sheet.quoted(column));
+                Err(self.error(cause).with_help("put `(deg)` or `(rad)` after the heading"))
+            }
+            _ => Ok(number.to_radians()),
+        }
+    }
+
     /// A length of time in seconds, where a tick has `tick` of them. An empty field is 0.
     pub(super) fn duration(&self, column: usize, tick: f64) -> Result<f64> {
         let Some(field) = self.get(column) else { return Ok(0.0) };

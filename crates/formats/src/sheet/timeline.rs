@@ -3,6 +3,7 @@
 use gridtick_core::{Error, Result, message};
 
 use super::Sheet;
+use super::heading::{Holds, Unit, key};
 use super::moment::{Date, Moment};
 use super::numbers::small_number;
 use crate::Files;
@@ -58,6 +59,22 @@ impl Sheet<'_> {
         let Some(column) = column else { return Ok(vec![0.0; self.rows.len()]) };
         self.check_counts(column, 0.05)?;
         self.rows().map(|row| row.duration(column, tick)).collect()
+    }
+
+    /// Refuses a time in ticks, for a site that has none.
+    pub(crate) fn check_no_ticks(&self) -> Result<()> {
+        let is_in_ticks = |value: &str| key(value).trim_end_matches('s').ends_with("tick");
+        for (column, heading) in self.headings.iter().enumerate() {
+            let Some(own) = heading.meaning.filter(|_| heading.is_taken) else { continue };
+            if own.column.holds == Holds::Time
+                && (own.unit == Some(Unit::Ticks) || self.values(column).any(is_in_ticks))
+            {
+                let cause =
+                    format!("{} is in ticks, which vehicles do not have", self.quoted(column));
+                return Err(self.error(cause).with_help("give its times in seconds"));
+            }
+        }
+        Ok(())
     }
 
     fn moments(&self, when: When, tick: f64) -> Result<Vec<Option<Moment>>> {

@@ -1,15 +1,18 @@
 //! A site's stations, orders and one-way aisles, each as a sheet.
 
+mod layout_stations;
 mod one_way;
 mod orders;
 mod place;
 mod snap;
 mod stations;
 
-pub use self::one_way::read_one_way;
-pub use self::orders::read_orders;
+pub use self::layout_stations::{StationRow, read_layout_stations, read_map_stations};
+pub use self::one_way::{read_aisles, read_one_way};
+pub use self::orders::{read_layout_orders, read_orders};
 pub use self::stations::read_stations;
 use gridtick_core::FileKind;
+use rustc_hash::FxHashMap;
 
 use super::Text;
 use super::tokens::whole;
@@ -33,6 +36,28 @@ fn kind_of_one(text: &Text) -> Option<FileKind> {
 /// What a station is known by: a spreadsheet may change its case, or make `7` into `7.0`.
 fn station_key(name: &str) -> String {
     whole(name).to_lowercase()
+}
+
+/// Finds a layout's stations or nodes by the names that a sheet has for them.
+struct Directory {
+    exact: FxHashMap<String, usize>,
+    /// By [`station_key`]. Where two names have one key, it stands for neither.
+    loose: FxHashMap<String, Option<usize>>,
+}
+
+impl Directory {
+    fn new<'a>(names: impl Iterator<Item = &'a String>) -> Self {
+        let (mut exact, mut loose) = (FxHashMap::default(), FxHashMap::default());
+        for (index, name) in names.enumerate() {
+            exact.insert(name.clone(), index);
+            loose.entry(station_key(name)).and_modify(|twin| *twin = None).or_insert(Some(index));
+        }
+        Self { exact, loose }
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.exact.get(name).copied().or_else(|| *self.loose.get(&station_key(name))?)
+    }
 }
 
 /// `seconds` as ticks of `tick` seconds, rounded up unless it is only a hair over.

@@ -1,12 +1,13 @@
 //! A sheet of one-way aisles.
 
-use gridtick_core::grid::{Cell, Heading, Origin};
+use gridtick_core::grid::{Cell, Frame, Heading, Origin};
+use gridtick_core::layout::bearing;
 use gridtick_core::{Result, limits};
 use gridtick_lifelong::Site;
 use rustc_hash::FxHashSet;
 
 use super::place::Place;
-use crate::sheet::{Column, Holds, Layout, Renames, Sheet};
+use crate::sheet::{Column, Holds, Layout, Renames, Row, Sheet};
 use crate::{Files, Text};
 
 pub(super) const ONE_WAY: Layout = Layout {
@@ -31,7 +32,7 @@ pub(super) const ONE_WAY: Layout = Layout {
     can_rename: true,
 };
 
-const DIRECTIONS: [(&str, Heading); 4] = [
+pub(super) const DIRECTIONS: [(&str, Heading); 4] = [
     ("north n up northbound", Heading::North),
     ("east e right eastbound", Heading::East),
     ("south s down southbound", Heading::South),
@@ -84,4 +85,43 @@ pub fn read_one_way(
         }
     }
     Ok(())
+}
+
+/// The aisles of a map for vehicles, which lies in `frame`. Each is two opposite corners in metres,
+/// and a direction in radians.
+///
+/// # Errors
+/// If the sheet is faulty, or an aisle has no direction.
+pub fn read_aisles(
+    text: &Text,
+    renames: &Renames,
+    frame: &Frame,
+    files: &mut Files,
+) -> Result<Vec<([[f64; 2]; 2], f64)>> {
+    let mut sheet = Sheet::read(text, &ONE_WAY, renames)?;
+    let mut take = |[x, y]: [&str; 2]| -> Result<_> { Ok([sheet.needed(x)?, sheet.needed(y)?]) };
+    let ends = [take(["from_x", "from_y"])?, take(["to_x", "to_y"])?];
+    let direction = sheet.optional("direction")?;
+    sheet.settle(files)?;
+    let aisle = |row: Row| {
+        let point = |[x, y]: [usize; 2]| -> Result<_> { Ok([row.metres(x)?, row.metres(y)?]) };
+        let (from, to) = (point(ends[0])?, point(ends[1])?);
+        let [across, up] = [0, 1].map(|axis| (to[axis] - from[axis]).abs());
+        let along = (across.min(up) < across.max(up) / 20.0).then(|| bearing(from, to));
+        let heading = row.choice(direction, &DIRECTIONS, "north, east, south or west")?;
+        let given = heading.map(|heading| frame.yaw + angle(heading));
+        let cause = "this aisle does not run along x or y, so it needs a `direction`";
+        Ok(([from, to], given.or(along).ok_or_else(|| row.error(cause.to_owned()))?))
+    };
+    sheet.rows().map(aisle).collect()
+}
+
+/// Counter-clockwise from east, in radians.
+pub(super) fn angle(heading: Heading) -> f64 {
+    f64::to_radians(match heading {
+        Heading::East => 0.0,
+        Heading::North => 90.0,
+        Heading::West => 180.0,
+        Heading::South => -90.0,
+    })
 }

@@ -1,12 +1,13 @@
 //! A sheet of orders. Rows that share an id are the lines of one order.
 
 use gridtick_core::grid::Cell;
+use gridtick_core::layout::{self, StationKind};
 use gridtick_core::message::counted;
 use gridtick_core::{Result, limits, message};
 use gridtick_lifelong::{Order, Site};
 use rustc_hash::FxHashMap;
 
-use super::{station_key, ticks};
+use super::{Directory, station_key, ticks};
 use crate::sheet::{Column, Holds, Layout, Renames, Row, Sheet, Times, When, key, small_number};
 use crate::text::quote;
 use crate::tokens::whole;
@@ -74,26 +75,108 @@ pub fn read_orders(
 ) -> Result<Vec<Order>> {
     let cells: FxHashMap<_, _> =
         site.stations().iter().map(|at| (station_key(&at.name), at.cell)).collect();
+    let find = |name: &str| cells.get(&station_key(name)).copied();
+    let order = |listed: Listed<Cell>| {
+        let mut order = Order::new(listed.stops).with_release(listed.release as u64);
+        (order.id, order.lines, order.priority) = (listed.id, listed.lines, listed.priority);
+        order.due = listed.due.map(|due| due as i64);
+        order
+    };
+    let listed = read(text, renames, Some(site.seconds_per_tick()), &find, files)?;
+    Ok(listed.into_iter().map(order).collect())
+}
+
+/// The orders for vehicles by their release, the first at 0 s, and how many lines they have. A node
+/// that an order names gains a station, if it has none for work.
+///
+/// # Errors
+/// If the sheet is faulty or may mean two things, or names what is neither a station nor a node.
+pub fn read_layout_orders(
+    text: &Text,
+    renames: &Renames,
+    site: &mut layout::Layout,
+    files: &mut Files,
+) -> Result<(Vec<layout::Order>, usize)> {
+    let stations = Directory::new(site.stations.iter().map(|station| &station.name));
+    let nodes = Directory::new(site.nodes.iter().map(|node| &node.id));
+    let mut on_nodes = FxHashMap::default();
+    for (index, station) in site.stations.iter().enumerate().rev() {
+        if let ([node], true) = (&station.nodes[..], station.kind.is_for_work()) {
+            on_nodes.insert(*node, index);
+        }
+    }
+    let find = |name: &str| {
+        let station = stations.find(name).map(Stop::Station);
+        station.or_else(|| nodes.find(name).map(Stop::Node))
+    };
+    let listed = read(text, renames, None, &find, files)?;
+    let mut station = |stop| match stop {
+        Stop::Station(station) => station,
+        Stop::Node(node) => *on_nodes.entry(node).or_insert_with(|| {
+            let (name, kind) = (site.nodes[node].id.clone(), StationKind::Any);
+            site.stations.push(layout::Station { name, nodes: vec![node], kind, seconds: 0.0 });
+            site.stations.len() - 1
+        }),
+    };
+    let lines = listed.iter().map(|order| order.lines).sum();
+    let order = |(number, listed): (usize, Listed<Stop>)| layout::Order {
+        id: listed.id.unwrap_or_else(|| number.to_string()),
+        stops: listed.stops.into_iter().map(&mut station).collect(),
+        release: listed.release,
+        due: listed.due,
+        priority: listed.priority,
+    };
+    let mut orders: Vec<_> = (1..).zip(listed).map(order).collect();
+    orders.sort_by(|one, other| one.release.total_cmp(&other.release));
+    Ok((orders, lines))
+}
+
+/// What an order on a layout names.
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    Station(usize),
+    Node(usize),
+}
+
+/// An order as its sheet has it. Its times are whole ticks on a grid, and else seconds.
+struct Listed<S> {
+    id: Option<String>,
+    stops: Vec<S>,
+    release: f64,
+    due: Option<f64>,
+    priority: Option<u32>,
+    lines: usize,
+}
+
+/// Reads the orders of a site whose tick has `tick` seconds, if it has ticks.
+fn read<S: Copy + PartialEq>(
+    text: &Text,
+    renames: &Renames,
+    tick: Option<f64>,
+    find: &dyn Fn(&str) -> Option<S>,
+    files: &mut Files,
+) -> Result<Vec<Listed<S>>> {
     let mut sheet = Sheet::read(text, &ORDERS, renames)?;
     let stops = take_stops(&mut sheet)?;
     let when =
         [take_time(&mut sheet, "date", "release")?, take_time(&mut sheet, "due_date", "due")?];
     let (id_column, priority) = (sheet.optional("order")?, sheet.optional("priority")?);
-    sheet.check_none_is("stop", |value| cells.contains_key(&station_key(value)))?;
+    sheet.check_none_is("stop", |value| find(value).is_some())?;
     sheet.settle(files)?;
     let id_column = id_column.filter(|&column| sheet.values(column).next().is_some());
-    let tick = site.seconds_per_tick();
-    let (times, priorities) = (sheet.times(when, tick, files)?, priorities(&sheet, priority)?);
+    if tick.is_none() {
+        sheet.check_no_ticks()?;
+    }
+    let unit = tick.unwrap_or(1.0);
+    let (times, priorities) = (sheet.times(when, unit, files)?, priorities(&sheet, priority)?);
 
-    let (mut drafts, mut by_id) = (Vec::<Draft>::new(), FxHashMap::default());
+    let (mut drafts, mut by_id) = (Vec::<Draft<S>>::new(), FxHashMap::default());
     for ((row, times), priority) in sheet.rows().zip(times).zip(priorities) {
         let id = id_column.map(|column| read_id(&row, column)).transpose()?;
         let index = id.map_or(drafts.len(), |id| *by_id.entry(id).or_insert(drafts.len()));
         let line = line(id, times, priority, tick);
         match drafts.get_mut(index) {
-            Some(draft)
-                if draft.order.release.abs_diff(line.release) as f64 * tick > LINES_APART =>
-            {
+            Some(draft) if (draft.order.release - line.release).abs() * unit > LINES_APART => {
                 let cause =
                     "this row has the id of an order that was released over an hour apart from it";
                 return Err(row.error(cause.to_owned()).with_help(
@@ -108,7 +191,7 @@ pub fn read_orders(
                 row: row.clone(),
             }),
         }
-        drafts[index].add_stops(&row, &stops, &cells)?;
+        drafts[index].add_stops(&row, &stops, find)?;
         limits::check(drafts.len() as u64, limits::KNOWN_TASKS, "orders")
             .map_err(|error| row.place(error))?;
     }
@@ -123,7 +206,7 @@ pub fn read_orders(
         return Err(sheet.error("expected an order below the header"));
     }
     // An order of several lines is released with its last, so the first release may be later now.
-    let start = drafts.iter().map(|draft| draft.order.release).min().unwrap_or(0);
+    let start = drafts.iter().map(|draft| draft.order.release).fold(f64::MAX, f64::min);
     drafts.into_iter().map(|draft| draft.finish(start, stops[1])).collect()
 }
 
@@ -189,30 +272,30 @@ fn priorities(sheet: &Sheet, column: Option<usize>) -> Result<Vec<Option<u32>>> 
 }
 
 /// An order of one line, as yet with no stops.
-fn line(id: Option<&str>, (release, due): Times, priority: Option<u32>, tick: f64) -> Order {
-    let mut order = Order::new(Vec::new()).with_release(ticks(release, tick));
-    (order.id, order.priority) = (id.map(str::to_owned), priority);
-    order.due = due.map(|due| (due / tick + 1e-6).floor() as i64);
-    order
+fn line<S>(id: Option<&str>, times: Times, priority: Option<u32>, tick: Option<f64>) -> Listed<S> {
+    let (release, due) = tick.map_or(times, |tick| {
+        (ticks(times.0, tick) as f64, times.1.map(|due| (due / tick + 1e-6).floor()))
+    });
+    Listed { id: id.map(str::to_owned), stops: Vec::new(), release, due, priority, lines: 1 }
 }
 
-/// An order whose lines are still being read. Its errands are the picks so far.
-struct Draft<'a> {
-    order: Order,
-    drops: Vec<Cell>,
+/// An order whose lines are still being read. Its stops are the picks so far.
+struct Draft<'a, S> {
+    order: Listed<S>,
+    drops: Vec<S>,
     /// Whether its lines differ in their release, due time or priority.
     is_mixed: bool,
     /// Its first line.
     row: Row<'a>,
 }
 
-impl Draft<'_> {
-    fn merge(&mut self, line: &Order) {
+impl<S: Copy + PartialEq> Draft<'_, S> {
+    fn merge(&mut self, line: &Listed<S>) {
         let order = &mut self.order;
         self.is_mixed |=
             (order.release, order.due, order.priority) != (line.release, line.due, line.priority);
         order.release = order.release.max(line.release);
-        order.due = order.due.into_iter().chain(line.due).min();
+        order.due = order.due.into_iter().chain(line.due).reduce(f64::min);
         order.priority = order.priority.into_iter().chain(line.priority).min();
         order.lines += 1;
     }
@@ -222,31 +305,30 @@ impl Draft<'_> {
         &mut self,
         row: &Row,
         columns: &[usize],
-        cells: &FxHashMap<String, Cell>,
+        find: &dyn Fn(&str) -> Option<S>,
     ) -> Result<()> {
         row.get(columns[0]).ok_or_else(|| row.unexpected(columns[0], "a station"))?;
         let find = |name: &str| {
-            let cell = cells.get(&station_key(name)).copied();
-            cell.ok_or_else(|| row.error(format!("there is no station {}", quote(name))))
+            find(name).ok_or_else(|| row.error(format!("there is no station {}", quote(name))))
         };
         let mut stops: Vec<_> =
             columns.iter().filter_map(|&at| row.get(at)).map(find).collect::<Result<_>>()?;
         let drop = if stops.len() > 1 { stops.pop() } else { None };
         self.drops.extend(drop.filter(|drop| !self.drops.contains(drop)));
-        self.order.errands.extend(stops);
-        let stops = self.order.errands.len() + self.drops.len();
+        self.order.stops.extend(stops);
+        let stops = self.order.stops.len() + self.drops.len();
         limits::check(stops as u64, limits::ERRANDS, "stops in an order")
             .map_err(|error| row.place(error))
     }
 
-    /// The order, with its times counted from the tick `start`.
-    fn finish(mut self, start: u64, to: usize) -> Result<Order> {
+    /// The order, with its times counted from `start`.
+    fn finish(mut self, start: f64, to: usize) -> Result<Listed<S>> {
         if self.drops.is_empty() {
             return Err(self.row.unexpected(to, "a station"));
         }
-        self.order.errands.append(&mut self.drops);
+        self.order.stops.append(&mut self.drops);
         self.order.release -= start;
-        self.order.due = self.order.due.map(|due| due.saturating_sub_unsigned(start));
+        self.order.due = self.order.due.map(|due| due - start);
         Ok(self.order)
     }
 }

@@ -13,38 +13,43 @@ use crate::sheet::{Column, Holds, Layout, Renames, Sheet};
 use crate::text::quote;
 use crate::{Files, Map, Text};
 
+pub(super) const NAME: Column =
+    Column::new("name", Holds::Name, "station stationname stationid locationname locationid 이름")
+        .or_else("id label code location");
+pub(super) const X: Column =
+    Column::new("x", Holds::Length, "posx xpos positionx xposition xcoord xcoordinate");
+pub(super) const Y: Column =
+    Column::new("y", Holds::Length, "posy ypos positiony yposition ycoord ycoordinate");
+pub(super) const KIND: Column =
+    Column::new("kind", Holds::Word, "type stationtype stationkind role 종류");
+pub(super) const SECONDS: Column = Column::new(
+    "seconds",
+    Holds::Time,
+    "sec secs minutes mins ticks duration service servicetime dwell dwelltime handling \
+     handlingtime processing processingtime processtime cycletime",
+)
+.or_else("time");
+
 pub(super) const STATIONS: Layout = Layout {
     noun: "stations",
     columns: &[
-        Column::new(
-            "name",
-            Holds::Name,
-            "station stationname stationid locationname locationid 이름",
-        )
-        .or_else("id label code location"),
+        NAME,
         Column::new("row", Holds::Number, "gridrow 행").or_else("r"),
         Column::new("col", Holds::Number, "column gridcol gridcolumn 열").or_else("c"),
-        Column::new("x", Holds::Length, "posx xpos positionx xposition xcoord xcoordinate"),
-        Column::new("y", Holds::Length, "posy ypos positiony yposition ycoord ycoordinate"),
-        Column::new("kind", Holds::Word, "type stationtype stationkind role 종류"),
-        Column::new(
-            "seconds",
-            Holds::Time,
-            "sec secs minutes mins ticks duration service servicetime dwell dwelltime handling \
-             handlingtime processing processingtime processtime cycletime",
-        )
-        .or_else("time"),
+        X,
+        Y,
+        KIND,
+        SECONDS,
     ],
     expected: "`name`, and `row` and `col` or `x` and `y`",
     can_rename: true,
 };
 
-const CHARGERS: &str = "charger charge charging";
-const KINDS: [(&str, StationKind); 5] = [
+pub(super) const KINDS: [(&str, StationKind); 5] = [
     ("pick pickup picking", StationKind::Pick),
     ("drop dropoff delivery", StationKind::Drop),
     ("park parking", StationKind::Park),
-    (CHARGERS, StationKind::Park),
+    ("charger charge charging", StationKind::Charger),
     ("any both", StationKind::Any),
 ];
 
@@ -70,9 +75,10 @@ pub fn read_stations(
         if let Some(other) = names.insert(station_key(name), name) {
             return Err(row.error(format!("there is a station {} already", quote(other))));
         }
-        let kind = row.choice(kind_column, &KINDS, "pick, drop or park")?;
-        chargers +=
-            u64::from(matches!(row.choice(kind_column, &[(CHARGERS, ())], ""), Ok(Some(()))));
+        let mut kind = row.choice(kind_column, &KINDS, "pick, drop or park")?;
+        if kind == Some(StationKind::Charger) {
+            (kind, chargers) = (Some(StationKind::Park), chargers + 1);
+        }
         let (mut cell, point) = place.read(&row)?;
         if let (Some(point), Some(frame)) = (point, site.frame()) {
             let name = quote(name);
