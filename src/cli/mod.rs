@@ -16,6 +16,7 @@ mod plan_warehouse;
 mod progress;
 mod replay;
 mod run;
+#[cfg(feature = "judge")]
 mod test;
 mod view;
 mod waypoints;
@@ -61,6 +62,7 @@ enum Command {
     /// Play a plan in the terminal, or save it as a page, a GIF or a PNG
     View(Box<view::Args>),
     /// Test a solution: find its smallest failing input and name the mistake
+    #[cfg(feature = "judge")]
     Test(Box<test::Args>),
     /// Print a random, valid input
     #[command(
@@ -109,11 +111,27 @@ fn asks_for_json(matches: &ArgMatches) -> bool {
     }
 }
 
+/// Refuses a command that this build was made without, as `cargo quick` is.
+fn check_built_in(name: &std::ffi::OsStr) -> anyhow::Result<()> {
+    let optional =
+        [("test", "judge", cfg!(feature = "judge")), ("serve", "serve", cfg!(feature = "serve"))];
+    match optional.into_iter().find(|&(command, _, is_built)| name == command && !is_built) {
+        Some((command, feature, _)) => anyhow::bail!(
+            "this build leaves out `{command}`, which needs the feature `{feature}`\n  help: `cargo run -- {command}` and `cargo install --locked --path .` build every command"
+        ),
+        None => Ok(()),
+    }
+}
+
 /// Runs the command on `arguments`, its own name first, and returns the exit code. The Python
 /// package's script comes in here.
 pub fn run(arguments: Vec<OsString>) -> u8 {
     #[cfg(unix)]
     memory::refuse_if_exhausted();
+    if let Some(Err(error)) = arguments.get(1).map(|name| check_built_in(name)) {
+        output::error(&error);
+        return 2;
+    }
     let matches = lenient(Command::command()).get_matches_from(arguments);
     if asks_for_json(&matches) {
         output::keep_stdout_for_json();
@@ -126,6 +144,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Audit(args) => audit::main(&args),
         Command::Execute(args) => execute::main(&args),
         Command::View(args) => view::main(*args),
+        #[cfg(feature = "judge")]
         Command::Test(args) => test::main(&args),
         Command::Gen(world) => generate::main(&world),
         Command::Completions(args) => manual::completions(&args),
