@@ -1,0 +1,106 @@
+//! Names what seems to hold a site back, from the figures of one run. A study finds out by experiment.
+
+use gridtick_core::layout::{Run, StationKind};
+
+use crate::figures::{Ending, Figures, Limit, LimitKind, StationUse};
+use crate::trends::Spot;
+use crate::words::{percent, time};
+
+/// A station that is busier than this holds the site back. The next vehicle takes time to come in.
+const FULL_STATION: f64 = 0.75;
+/// Chargers that are all busier than this are too few.
+const FULL_CHARGER: f64 = 0.9;
+/// Vehicles that wait for more than this share of their work are held back by the site.
+const HELD_UP: f64 = 0.15;
+/// A fleet that works or charges for less than this share of its time is larger than it need be.
+const BUSY_FLEET: f64 = 0.85;
+const NAMED_ROBOTS: usize = 8;
+
+pub(super) struct Evidence<'a> {
+    pub(super) run: &'a Run,
+    pub(super) figures: &'a Figures,
+    pub(super) spots: &'a [Spot],
+}
+
+fn limit(kind: LimitKind, words: impl Into<String>) -> Limit {
+    Limit { kind, name: None, words: words.into() }
+}
+
+impl Evidence<'_> {
+    pub(super) fn limit(&self, ending: Ending) -> Limit {
+        let Figures { service, time, robots_busy, .. } = self.figures;
+        let waits = service.mean_wait_s.zip(service.mean_trip_s);
+        let keeps_up = !service.falls_behind && waits.is_some_and(|(wait, trip)| wait < trip);
+        let is_held_up = time.queueing + time.traffic > HELD_UP * robots_busy;
+        let has_spare = robots_busy + time.charging < BUSY_FLEET;
+        let mut chargers =
+            self.figures.stations.iter().filter(|it| it.kind == StationKind::Charger);
+        let is_full = |station: &StationUse| station.busy >= FULL_STATION;
+        if let Some(jam) = self.jam() {
+            jam
+        } else if ending == Ending::Interrupted || service.tasks_finished == 0 {
+            limit(LimitKind::Unknown, "The run ended too soon to show what the limit is.")
+        } else if keeps_up && *robots_busy < BUSY_FLEET {
+            limit(LimitKind::Orders, "The limit is the orders: the fleet keeps up with them.")
+        } else if let Some(station) = self.figures.top_station().filter(|it| is_full(it)) {
+            station_limit(station)
+        } else if has_spare && time.charging > 0.0 && chargers.all(|it| it.busy >= FULL_CHARGER) {
+            limit(LimitKind::Charger, "The limit is the chargers, which are nearly always taken.")
+        } else if is_held_up || has_spare {
+            self.limit_if_full()
+        } else {
+            limit(LimitKind::Robots, "The limit is the robots: more of them would finish more.")
+        }
+    }
+
+    /// The limit of a run that more vehicles would not help.
+    pub(super) fn limit_if_full(&self) -> Limit {
+        let Figures { time, stations, .. } = self.figures;
+        let queue = |it: &StationUse| it.mean_queue_s.unwrap_or(0.0) * it.served as f64;
+        let longest = stations.iter().max_by(|one, other| queue(one).total_cmp(&queue(other)));
+        let station = longest.filter(|_| time.queueing > time.traffic);
+        let top = self.figures.top_station();
+        let worst = self.spots.iter().max_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        let aisle = || {
+            let place = worst.map(|spot| self.place(spot.level, spot.xy))?;
+            let words = format!("The limit is the traffic: robots wait most at {place}.");
+            Some(Limit { kind: LimitKind::Aisle, name: Some(place), words })
+        };
+        let station = top.filter(|it| it.busy >= FULL_STATION).or(station).map(station_limit);
+        let unknown = || limit(LimitKind::Unknown, "The run does not show what the limit is.");
+        station.or_else(aisle).or(top.map(station_limit)).unwrap_or_else(unknown)
+    }
+
+    fn jam(&self) -> Option<Limit> {
+        let (run, jam) = (self.run, self.run.jam.as_ref()?);
+        let named = jam.robots.iter().take(NAMED_ROBOTS).map(|&robot| {
+            let at = run.robots[robot].span_at(run.seconds).from;
+            format!("robot {} at {}", run.robots[robot].name, self.place(at.level, at.position))
+        });
+        let more = jam.robots.len().checked_sub(NAMED_ROBOTS).filter(|&more| more > 0);
+        let who: Vec<_> = named.chain(more.map(|more| format!("{more} more"))).collect();
+        let who = if who.is_empty() {
+            "no robot could take the open orders".to_owned()
+        } else {
+            format!("these were stuck: {}", who.join("; "))
+        };
+        let words = format!(
+            "The fleet jammed after {}, and {who}. These figures are of the jam, and not of what the site can do. Look for a way that a breakdown or a closed lane has cut off, or try fewer robots or a place to pass.",
+            time(jam.since)
+        );
+        Some(limit(LimitKind::Jam, words))
+    }
+
+    fn place(&self, level: usize, [x, y]: [f64; 2]) -> String {
+        let levels = &self.run.layout.levels;
+        let level =
+            if levels.len() > 1 { format!(" on {}", levels[level].name) } else { String::new() };
+        format!("x {} m, y {} m{level}", x.round() + 0.0, y.round() + 0.0)
+    }
+}
+
+fn station_limit(station: &StationUse) -> Limit {
+    let (name, busy) = (&station.name, percent(station.busy));
+    let words = format!("The limit is station `{name}`, which is in use {busy} of the time.");
+    Limit { kind: LimitKind::Station, name: Some(name.clone()), words }
+}
