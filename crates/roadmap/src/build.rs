@@ -197,7 +197,16 @@ impl Builder<'_> {
 
     fn add_pose(&mut self, at: Placement, node: Option<usize>, shape: ShapeId) -> PoseId {
         let (kind, is_main, is_restful) = (self.kind, false, false);
-        self.poses.push(Pose { kind, at, node, shape, room: shape, is_main, is_restful });
+        self.poses.push(Pose {
+            kind,
+            at,
+            node,
+            shape,
+            room: shape,
+            way_out: None,
+            is_main,
+            is_restful,
+        });
         self.poses.len() as PoseId - 1
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{PoseId, Roadmap, Step};
 
-/// Sets each pose's `is_main` and `is_restful`.
+/// Sets each pose's `is_main`, `is_restful` and `way_out`.
 pub(crate) fn mark(roadmap: &mut Roadmap) {
     let components = strong_components(roadmap);
     for kind in 0..roadmap.vehicles.len() {
@@ -31,6 +31,20 @@ pub(crate) fn mark(roadmap: &mut Roadmap) {
     let restful = restful(roadmap);
     for (pose, is_restful) in roadmap.poses.iter_mut().zip(restful) {
         pose.is_restful = pose.is_main && is_restful;
+    }
+    let mut ways_out: Vec<_> = (0..)
+        .zip(&roadmap.poses)
+        .filter(|(_, pose)| pose.is_restful)
+        .map(|(id, pose)| (id, pose.room))
+        .collect();
+    while let Some((ahead, room)) = ways_out.pop() {
+        let behind: Vec<PoseId> = roadmap.entering(ahead).map(|(_, before)| before.from).collect();
+        for pose in behind {
+            if !roadmap.pose(pose).is_restful && roadmap.leaving(pose).count() == 1 {
+                roadmap.poses[pose as usize].way_out = Some(room);
+                ways_out.push((pose, room));
+            }
+        }
     }
 }
 

@@ -69,11 +69,20 @@ pub struct Pose {
     pub shape: ShapeId,
     /// What it needs to get away: its turning circle where it turns, and otherwise its shape.
     pub room: ShapeId,
+    /// If it is not restful, the room of the next restful pose ahead, which the vehicle cannot avoid.
+    pub way_out: Option<ShapeId>,
     /// Whether it is in its kind's main part: the poses with the most stations that all lead to each other.
     pub is_main: bool,
     /// Whether a vehicle may be left here. That is in the main part, and not where it could come to
     /// face another with no way back.
     pub is_restful: bool,
+}
+
+impl Pose {
+    /// Where no other vehicle may be left, while one is left here.
+    pub fn rooms(&self) -> impl Iterator<Item = ShapeId> + use<> {
+        [self.room].into_iter().chain(self.way_out)
+    }
 }
 
 /// A way from one pose to the next.

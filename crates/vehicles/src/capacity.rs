@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridtick_core::layout::{Placement, Vehicle};
+use gridtick_core::layout::{Placement, StationKind, Vehicle};
 use gridtick_core::{Error, Result, limits, message};
 use gridtick_roadmap::{PoseId, Roadmap};
 
@@ -12,8 +12,8 @@ use crate::guide::Guide;
 use crate::marks::Marks;
 use crate::tuning;
 
-/// The most poses that are searched to show that one size of fleet cannot jam. It takes about a second.
-const WORK: u64 = 8_000_000;
+/// The most poses that are searched to show that one size of fleet cannot jam.
+const WORK: u64 = 3_000_000;
 
 /// The kind of each of `robots`, and where it starts: on the parking places, and then wherever it is
 /// least in the way. A larger fleet begins as a smaller one.
@@ -67,8 +67,7 @@ fn places(roadmap: &Roadmap, guide: &mut Guide, robots: usize) -> Vec<PoseId> {
 /// How many vehicles the site is shown to hold with no jam: each of so many can get to each station
 /// that its kind reaches, however the others rest. A larger fleet may work too.
 ///
-/// For each size that it tries, it finds the moves that take every vehicle to one station, and one
-/// vehicle of each kind on to all the others.
+/// For each size that it tries, it finds the moves that take every vehicle to every station.
 pub fn most_robots(roadmap: &Arc<Roadmap>) -> usize {
     let mut guide = Guide::new(roadmap.clone());
     let places = places(roadmap, &mut guide, limits::VEHICLES as usize);
@@ -82,25 +81,34 @@ pub fn most_robots(roadmap: &Arc<Roadmap>) -> usize {
 }
 
 fn can_work(roadmap: &Roadmap, guide: &mut Guide, places: &[PoseId]) -> bool {
-    let (barriers, mut work) = (Barriers::default(), 0);
-    (0..roadmap.vehicles().len()).all(|kind| {
-        let stations = work_stations(roadmap, kind);
-        let robots: Vec<usize> =
-            (0..places.len()).filter(|&robot| roadmap.pose(places[robot]).kind == kind).collect();
-        let mut visit = |at: &[PoseId], robot: usize, station: usize| {
+    let mut stations = Vec::new();
+    for kind in 0..roadmap.vehicles().len() {
+        let own = (0..)
+            .zip(&roadmap.layout().stations)
+            .filter(|(_, station)| station.kind != StationKind::Park);
+        stations.push(
+            own.map(|(id, _)| id).filter(|&id| roadmap.reaches(kind, id)).collect::<Vec<usize>>(),
+        );
+    }
+    let (barriers, costs) = (Barriers::default(), guide.clone());
+    let mut board =
+        Board::new((roadmap, &costs, &barriers), places.to_vec(), vec![false; places.len()]);
+    let mut work = 0;
+    (0..places.len()).rev().all(|robot| {
+        let kind = roadmap.pose(places[robot]).kind;
+        let mut left = stations[kind].clone();
+        loop {
+            let open = board.open_poses(robot);
+            left.retain(|&station| !roadmap.docks(kind, station).any(|dock| open.contains(dock)));
+            let Some(station) = left.pop() else { return true };
             let table = guide.table(kind, station);
-            let mut board =
-                Board::new((roadmap, guide, &barriers), at.to_vec(), vec![false; at.len()]);
-            let is_cleared =
-                clear(&mut board, robot, Some(&table), tuning::CLEARING[0] * 4).is_ok();
-            work += board.work + at.len() as u64;
-            (is_cleared && work < WORK).then_some(board.at)
-        };
-        let (Some(&first), Some(&station)) = (robots.first(), stations.first()) else {
-            return true;
-        };
-        let mut tour = stations.iter().chain([&station]);
-        robots.iter().rev().all(|&robot| visit(places, robot, station).is_some())
-            && tour.try_fold(places.to_vec(), |at, &station| visit(&at, first, station)).is_some()
+            // The controller has far more budget than this, for arrangements that are harder.
+            let (before, budget) =
+                (board.work, tuning::CLEARING[0] + 10 * roadmap.poses().len() as u64);
+            if work > WORK || clear(&mut board, robot, Some(&table), budget).is_none() {
+                return false;
+            }
+            work += board.work - before;
+        }
     })
 }

@@ -17,6 +17,7 @@ pub(crate) const UNREACHED: u32 = u32::MAX;
 /// The cost to go, by pose.
 pub(crate) type Table = Arc<[u32]>;
 
+#[derive(Clone)]
 pub(crate) struct Guide {
     roadmap: Arc<Roadmap>,
     /// By move, what it costs beyond its time.

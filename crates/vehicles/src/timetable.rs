@@ -213,9 +213,10 @@ impl Timetable {
 
     fn crowd(&mut self, robot: usize, change: i16) {
         let itinerary = &self.itineraries[robot];
-        if itinerary.stays {
-            for &shape in self.roadmap.conflicts(self.roadmap.pose(itinerary.last().motion.to).room)
-            {
+        for room in
+            self.roadmap.pose(itinerary.last().motion.to).rooms().filter(|_| itinerary.stays)
+        {
+            for &shape in self.roadmap.conflicts(room) {
                 let count = &mut self.crowding[shape as usize];
                 *count = count.wrapping_add_signed(change);
             }
@@ -277,12 +278,10 @@ impl Timetable {
     /// Whether a vehicle that stayed on `pose` would be too near another's last pose for both to get away.
     pub(crate) fn is_crowded(&self, pose: PoseId, robot: usize) -> bool {
         let (room, own) = (self.roadmap.pose(pose).room, &self.itineraries[robot]);
-        let own_room = self.roadmap.pose(own.last().motion.to).room;
-        match self.crowding[room as usize] {
-            0 => false,
-            1 => !(own.stays && self.roadmap.conflicts(own_room).contains(&room)),
-            _ => true,
-        }
+        let own_rooms = self.roadmap.pose(own.last().motion.to).rooms().filter(|_| own.stays);
+        let (count, near) =
+            (usize::from(self.crowding[room as usize]), self.roadmap.conflicts(room));
+        count > 0 && count > own_rooms.filter(|own| near.contains(own)).count()
     }
 
     /// A vehicle that must go first, before this one's next step is released.

@@ -37,8 +37,8 @@ pub(crate) const SAMPLES: [usize; 2] = [128, 8];
 /// The most memory for tables of distances. Past it, they are all made again.
 pub(crate) const TABLE_BYTES: usize = 96 << 20;
 
-/// The first and the largest budget of a complete search, in arrangements. It doubles at each failure.
-pub(crate) const CLEARING: [usize; 2] = [150, 20_000];
+/// The first and the largest budget of a complete search, in poses searched. It grows fourfold at each failure.
+pub(crate) const CLEARING: [u64; 2] = [100_000, 25_000_000];
 
 /// How many of the orders at the head of the line a free vehicle chooses from.
 pub(crate) const CHOICE: usize = 12;

@@ -9,8 +9,11 @@ use crate::barriers::Barriers;
 use crate::guide::{Guide, UNREACHED};
 use crate::marks::Marks;
 
-/// What a way costs more for each move that another vehicle is in the way of.
-const PUSH: u32 = 6000;
+/// What a way costs more for each move that another vehicle is in the way of: one that may
+/// go either way, and one that stands on a lane and can only go on.
+const PUSH: [u32; 2] = [6000, 3_000_000];
+/// The most places that a vehicle tries to hop to.
+const FAR_HOPS: usize = 32;
 const NOBODY: u16 = u16::MAX;
 
 /// One vehicle's moves, or with none, its stop at the goal.
@@ -73,11 +76,13 @@ impl<'a> Board<'a> {
     fn count(&mut self, robot: usize, change: i16) {
         let pose = self.roadmap.pose(self.at[robot]);
         self.owners[pose.shape as usize] = if change > 0 { robot as u16 } else { NOBODY };
-        for (counts, shape) in [(&mut self.cover, pose.shape), (&mut self.crowding, pose.room)] {
+        let add = |counts: &mut [u16], shape: ShapeId| {
             for &other in self.roadmap.conflicts(shape) {
                 counts[other as usize] = counts[other as usize].wrapping_add_signed(change);
             }
-        }
+        };
+        add(&mut self.cover, pose.shape);
+        pose.rooms().for_each(|room| add(&mut self.crowding, room));
     }
 
     /// Runs `look` with the vehicle lifted, so that it is not in its own way.
@@ -90,6 +95,7 @@ impl<'a> Board<'a> {
 
     /// Sets all the vehicles, and forgets the trips.
     pub(crate) fn arrange(&mut self, at: &[PoseId]) {
+        self.work += at.len() as u64;
         let moved: Vec<usize> =
             (0..at.len()).filter(|&robot| self.at[robot] != at[robot]).collect();
         moved.iter().for_each(|&robot| self.count(robot, -1));
@@ -147,18 +153,31 @@ impl<'a> Board<'a> {
         best.map(|(_, pose)| self.way_to(robot, pose))
     }
 
-    /// The ways to the nearest restful poses in each direction, through whoever stands there.
-    pub(super) fn hops(&mut self, robot: usize) -> Vec<Vec<MoveId>> {
-        let (here, mut ends) = (self.roadmap.pose(self.at[robot]).at, Vec::new());
+    /// The poses that the vehicle can get to while all the others stand.
+    pub(crate) fn open_poses(&mut self, robot: usize) -> &Marks {
+        self.explore(robot, Passing::Round, |_| 0, |_, _, _| Some(true));
+        &self.seen
+    }
+
+    /// The ways to restful poses, through whoever stands there: to the nearest in each direction, or
+    /// if `are_far`, to those beyond too.
+    pub(super) fn hops(&mut self, robot: usize, are_far: bool) -> Vec<Vec<MoveId>> {
+        let place = |board: &Self, pose: PoseId| {
+            (board.roadmap.pose(pose).at.level, board.roadmap.pose(pose).at.position)
+        };
+        let (mut places, mut ends) = (vec![place(self, self.at[robot])], Vec::new());
         self.explore(
             robot,
             Passing::Through,
             |_| 0,
-            |board, id, _| {
-                let pose = board.roadmap.pose(id);
-                let has_moved = (pose.at.level, pose.at.position) != (here.level, here.position);
-                ends.extend((has_moved && pose.is_restful).then_some(id));
-                Some(!(has_moved && pose.is_restful))
+            |board, pose, _| {
+                let is_new =
+                    board.roadmap.pose(pose).is_restful && !places.contains(&place(board, pose));
+                if is_new {
+                    places.push(place(board, pose));
+                    ends.push(pose);
+                }
+                (ends.len() < FAR_HOPS).then_some(are_far || !is_new)
             },
         );
         ends.into_iter().map(|pose| self.way_to(robot, pose)).collect()
@@ -190,19 +209,13 @@ impl<'a> Board<'a> {
                 Some(true) => {}
             }
             for (id, next) in roadmap.leaving(pose) {
-                let is_free = self.is_free(next.shape);
-                let may_pass = is_free
-                    || passing == Passing::Through
-                        && !self.blockers(next.shape).any(|other| self.is_pinned[other]);
-                let (left, is_trap) = (
-                    estimate(next.to),
-                    roadmap.pose(pose).is_main && !roadmap.pose(next.to).is_main,
-                );
-                if !may_pass || is_trap || left == UNREACHED || self.barriers.bars(id) {
+                let left = estimate(next.to);
+                let is_trap = roadmap.pose(pose).is_main && !roadmap.pose(next.to).is_main;
+                let is_open = !is_trap && left != UNREACHED && !self.barriers.bars(id);
+                let Some(toll) = self.toll(next.shape, passing).filter(|_| is_open) else {
                     continue;
-                }
-                let cost = cost
-                    .saturating_add(self.guide.costs[id as usize] + if is_free { 0 } else { PUSH });
+                };
+                let cost = cost.saturating_add(self.guide.costs[id as usize] + toll);
                 if self.seen.insert(next.to) || cost < self.reached[next.to as usize].0 {
                     self.reached[next.to as usize] = (cost, id);
                     heap.push(Reverse((cost.saturating_add(left), cost, next.to)));
@@ -210,6 +223,18 @@ impl<'a> Board<'a> {
             }
         }
         self.count(robot, 1);
+    }
+
+    /// What the vehicles in the way of a shape add to its cost. `None` if it cannot be passed.
+    fn toll(&self, shape: ShapeId, passing: Passing) -> Option<u32> {
+        if self.is_free(shape) {
+            return Some(0);
+        }
+        self.blockers(shape).try_fold(0, |toll: u32, other| {
+            let is_restful = self.roadmap.pose(self.at[other]).is_restful;
+            (passing == Passing::Through && !self.is_pinned[other])
+                .then(|| toll.max(PUSH[usize::from(!is_restful)]))
+        })
     }
 
     fn way_to(&self, robot: usize, mut pose: PoseId) -> Vec<MoveId> {

@@ -1,12 +1,13 @@
 //! The complete search: how one vehicle gets to its goal, when resting vehicles leave it no way.
 //!
 //! It is a best-first search over arrangements of the whole fleet. From each it first tries to push all
-//! others off the vehicle's way. Failing that, the vehicle hops to a neighbouring place, and pushes
-//! only what it must; that finds where to step aside. Last come all single moves of all vehicles. They
+//! others off the vehicle's way. Failing that, the vehicle hops to a near place or a far one, and
+//! pushes only what it must; that finds where to step aside. Last come all single moves of all vehicles. They
 //! make the search complete: given the budget, it finds a way if any moves at all can.
 
 mod board;
 mod push;
+mod sides;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -17,18 +18,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::board::Passing;
 pub(crate) use self::board::{Board, Trip};
 use self::push::Zone;
+use self::sides::Sides;
 use crate::guide::UNREACHED;
 
-/// What an arrangement costs more each time that the vehicle's pose has been tried already.
-const REPEAT: u64 = 300_000;
-/// What single moves cost more than hops.
-const SINGLE: u64 = 1_200_000;
+/// What an arrangement costs more, for each doubling of those that are like it.
+const REPEAT: u64 = 2_000_000;
+/// What far hops cost more than near ones, and single moves more than those.
+const FAR: u64 = 600_000;
+const SINGLE: u64 = 4_000_000;
 
-/// Why no way was found.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Failure {
-    Impossible,
-    OutOfBudget,
+/// What is tried next from an arrangement.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Effort {
+    Hops,
+    FarHops,
+    SingleMoves,
 }
 
 struct Node {
@@ -43,59 +47,63 @@ struct Tree<'a> {
     goal: Option<&'a [u32]>,
     nodes: Vec<Node>,
     known: FxHashSet<Vec<PoseId>>,
-    /// The priority, the node, how often its pose had been tried, and whether its single moves are due.
-    open: BinaryHeap<Reverse<(u64, usize, u64, bool)>>,
-    tried: FxHashMap<PoseId, u64>,
+    /// Nodes, by priority.
+    open: BinaryHeap<Reverse<(u64, usize, Effort)>>,
+    sides: Sides,
+    /// How many nodes have the vehicle on each place, with so many others on each side.
+    repeats: FxHashMap<([usize; 2], [u16; 8]), u64>,
 }
 
 /// The trips that bring `robot` to where `goal` is 0, and leave all who moved where they may rest. With
 /// no goal, they only bring it to such a place. The board is left as they leave it, or as it was.
+/// `budget` is in poses searched.
 pub(crate) fn clear(
     board: &mut Board,
     robot: usize,
     goal: Option<&[u32]>,
-    budget: usize,
-) -> Result<Vec<Trip>, Failure> {
-    let (nodes, known, open, tried) = Default::default();
-    let (mut tree, start) = (Tree { robot, goal, nodes, known, open, tried }, board.at.clone());
+    budget: u64,
+) -> Option<Vec<Trip>> {
+    let (nodes, known, open, sides, repeats) = Default::default();
+    let (mut tree, start) =
+        (Tree { robot, goal, nodes, known, open, sides, repeats }, board.at.clone());
     board.arrange(&start);
     if tree.route(board).is_none() && !board.is_pinned.contains(&true) {
-        return Err(Failure::Impossible);
+        return None;
     }
     tree.add(board, 0);
-    let mut spent = 0;
-    while let Some(Reverse((priority, index, counted, is_single))) =
-        tree.open.pop().filter(|_| spent < budget)
+    let limit = board.work + budget;
+    while let Some(Reverse((priority, index, effort))) =
+        tree.open.pop().filter(|_| board.work < limit)
     {
         let at = tree.nodes[index].at.clone();
-        let tried = tree.tried.entry(at[robot]).or_default();
-        if !is_single && *tried > counted {
-            tree.open.push(Reverse((priority + REPEAT * (*tried - counted), index, *tried, false)));
-            continue;
-        }
-        spent += 1;
         board.arrange(&at);
-        if is_single {
+        if effort == Effort::SingleMoves {
             tree.add_single_moves(board, index);
             continue;
         }
-        *tried += 1;
         let route = tree.route(board);
-        if route.clone().and_then(|route| tree.finish(board, route, &start)).is_some() {
-            return Ok(tree.trips(index, std::mem::take(&mut board.trips)));
+        if effort == Effort::Hops
+            && route.clone().and_then(|route| tree.finish(board, route, &start)).is_some()
+        {
+            return Some(tree.trips(index, std::mem::take(&mut board.trips)));
         }
         board.arrange(&at);
         let later = board.zone(Zone::default(), robot, &route.unwrap_or_default());
-        for hop in board.hops(robot) {
+        for hop in board.hops(robot, effort == Effort::FarHops) {
             if board.force(robot, hop, &later).is_some() {
                 tree.add(board, index);
             }
             board.arrange(&at);
         }
-        tree.open.push(Reverse((priority + SINGLE, index, 0, true)));
+        let (more, next) = if effort == Effort::Hops {
+            (FAR, Effort::FarHops)
+        } else {
+            (SINGLE, Effort::SingleMoves)
+        };
+        tree.open.push(Reverse((priority + more, index, next)));
     }
     board.arrange(&start);
-    Err(if spent < budget { Failure::Impossible } else { Failure::OutOfBudget })
+    None
 }
 
 impl Tree<'_> {
@@ -131,13 +139,18 @@ impl Tree<'_> {
         key[1..].sort_unstable();
         let pose = key[0];
         let left = self.goal.map_or(0, |goal| goal[pose as usize]);
-        if left == UNREACHED || !self.known.insert(key) {
+        if left == UNREACHED || self.known.contains(&key) {
             return;
         }
+        let sides = self.sides.count(board.roadmap, pose, &key[1..]);
+        self.known.insert(key);
         let moves = board.trips.iter().flat_map(|(_, way)| way);
         let cost: u64 = moves.map(|&id| u64::from(board.guide.costs[id as usize])).sum();
         let cost = cost + self.nodes.get(parent).map_or(0, |parent| parent.cost);
-        self.open.push(Reverse((cost + u64::from(left), self.nodes.len(), 0, false)));
+        let repeats = self.repeats.entry(sides).or_default();
+        *repeats += 1;
+        let priority = cost + u64::from(left) + REPEAT * u64::from(repeats.ilog2());
+        self.open.push(Reverse((priority, self.nodes.len(), Effort::Hops)));
         self.nodes.push(Node {
             parent,
             at: board.at.clone(),

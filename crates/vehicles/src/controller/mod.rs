@@ -10,6 +10,7 @@ mod improve;
 mod release;
 mod routing;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use gridtick_core::Search;
@@ -42,6 +43,8 @@ pub struct Controller {
     head: (OrderId, usize),
     /// Whether the barriers let a vehicle do an order.
     can_do: FxHashMap<(RobotId, OrderId), bool>,
+    /// The latest complete searches that failed, as hashes, so that none is made twice.
+    dead_ends: VecDeque<u64>,
     seen: Marks,
     chargers: Vec<usize>,
     /// The vehicles whose next step may have become safe.
@@ -111,6 +114,7 @@ impl Controller {
             can_do: FxHashMap::default(),
             seen: Marks::new(roadmap.poses().len()),
             chargers: charging::chargers(&roadmap),
+            dead_ends: VecDeque::new(),
             woken: Vec::new(),
             untold: Vec::new(),
             dispatch_at: -NEVER,

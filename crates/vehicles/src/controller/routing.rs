@@ -1,6 +1,9 @@
 //! Giving each vehicle an itinerary through its next stops.
 
+use std::hash::BuildHasher;
+
 use gridtick_roadmap::{PoseId, Step};
+use rustc_hash::FxBuildHasher;
 
 use super::{Controller, millis};
 use crate::clearing::{Board, Trip, clear};
@@ -227,14 +230,22 @@ impl Controller {
             .map(|station| self.guide.table(self.robots[index].kind, station));
         let ends: Vec<PoseId> =
             self.timetable.itineraries.iter().map(|own| own.last().motion.to).collect();
-        let pinned = (0..ends.len()).map(|other| other != index && self.is_pinned(other)).collect();
-        let mut board = Board::new((&self.roadmap, &self.guide, &self.barriers), ends, pinned);
+        let pinned: Vec<bool> =
+            (0..ends.len()).map(|other| other != index && self.is_pinned(other)).collect();
         // Behind a barrier, the usual cause is that there is no way until it goes.
         let doublings =
-            if self.barriers.is_empty() { self.robots[index].failures.min(16) } else { 0 };
+            if self.barriers.is_empty() { 2 * self.robots[index].failures.min(8) } else { 0 };
         let [least, most] = tuning::CLEARING;
-        let Ok(trips) = clear(&mut board, index, table.as_deref(), (least << doublings).min(most))
-        else {
+        let budget = ((least + 10 * self.roadmap.poses().len() as u64) << doublings).min(most);
+        let attempt =
+            FxBuildHasher.hash_one((index, stop.and_then(station_of), &ends, &pinned, budget));
+        if self.dead_ends.contains(&attempt) {
+            return false;
+        }
+        let mut board = Board::new((&self.roadmap, &self.guide, &self.barriers), ends, pinned);
+        let Some(trips) = clear(&mut board, index, table.as_deref(), budget) else {
+            self.dead_ends.truncate(4 * self.robots.len());
+            self.dead_ends.push_front(attempt);
             return false;
         };
         if !trips.iter().all(|trip| self.add_trip(trip, stop)) {
@@ -282,6 +293,7 @@ impl Controller {
     pub(super) fn go_round(&mut self) {
         self.barriers.update(&self.roadmap, &self.timetable);
         self.can_do.clear();
+        self.dead_ends.clear();
         self.timetable.retime(self.now);
         let is_barred = |&index: &usize| {
             let slots = self.timetable.itineraries[index].unreleased();
@@ -298,6 +310,7 @@ impl Controller {
         self.cut(barred);
         for robot in &mut self.robots {
             (robot.review_at, robot.forecast, robot.shuns) = (self.now, NEVER, None);
+            robot.failures = robot.failures.min(1);
         }
         self.dispatch_at = -NEVER;
         self.woken.extend(0..self.robots.len());

@@ -10,11 +10,19 @@ use gridtick_roadmap::{PoseId, Roadmap};
 use super::{narrow_site, random_vehicles};
 use crate::{Controller, Event, starts};
 
-/// Whether the first vehicle can get to `station`, by any moves of any of them.
+/// Whether the first vehicle can get to `station` by any moves of any of them, and they can all come
+/// to rest afterwards.
 fn can_reach(roadmap: &Roadmap, start: Vec<PoseId>, station: usize) -> bool {
-    let (mut known, mut open) = (HashSet::from([start.clone()]), vec![start]);
-    while let Some(at) = open.pop() {
-        if roadmap.docks(roadmap.pose(at[0]).kind, station).any(|dock| dock == at[0]) {
+    let (mut known, mut open) = (HashSet::new(), vec![(start, false)]);
+    while let Some((at, has_come)) = open.pop() {
+        let has_come =
+            has_come || roadmap.docks(roadmap.pose(at[0]).kind, station).any(|dock| dock == at[0]);
+        let rests = |robot: usize| {
+            let near = roadmap.conflicts(roadmap.pose(at[robot]).room);
+            roadmap.pose(at[robot]).is_restful
+                && at[..robot].iter().all(|&other| !near.contains(&roadmap.pose(other).room))
+        };
+        if has_come && (0..at.len()).all(rests) {
             return true;
         }
         for robot in 0..at.len() {
@@ -26,8 +34,8 @@ fn can_reach(roadmap: &Roadmap, start: Vec<PoseId>, station: usize) -> bool {
                 let mut next = at.clone();
                 next[robot] = motion.to;
                 next[1..].sort_unstable();
-                if !(0..at.len()).any(is_hit) && known.insert(next.clone()) {
-                    open.push(next);
+                if !(0..at.len()).any(is_hit) && known.insert((next.clone(), has_come)) {
+                    open.push((next, has_come));
                 }
             }
         }
