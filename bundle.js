@@ -43,6 +43,7 @@ export async function bundle(entry, options) {
 if (realpathSync(process.argv[1]) === SCRIPT) {
   const { path, text } = await bundle("crates/replay/src/page/main.js", {
     outfile: "crates/replay/src/page/dist/viewer.js",
+    format: "iife",
     banner: { js: "// Made by `npm run bundle` from crates/replay/src/page. Do not edit." },
   });
   if (!process.argv.includes("--check")) {

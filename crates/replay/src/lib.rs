@@ -2,7 +2,7 @@
 //!
 //! A [`Replay`] works out once what happens in each tick: who moves, what is cleaned or eaten, and
 //! what the audit finds. Every view draws that record, and none holds a rule of its own. A
-//! [`Comparison`] shows two runs side by side.
+//! [`Comparison`] shows two runs side by side, and a [`RunReplay`] shows vehicles on a layout.
 
 mod area;
 mod attempt;
@@ -19,6 +19,7 @@ mod options;
 mod packed_track;
 mod page;
 mod record;
+mod site;
 mod stops;
 mod sweeping;
 mod terminal;
@@ -35,6 +36,8 @@ pub use attempt::{Attempt, Caption};
 pub use comparison::Comparison;
 pub use medium::Medium;
 pub use options::Options;
+pub use page::VIEWER;
+pub use site::{RunOptions, RunReplay, SiteMark};
 pub use terminal::{Ink, PlayerWords, Screen, Tile, Window};
 
 use self::clock::Clock;

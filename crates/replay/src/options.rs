@@ -7,6 +7,11 @@ use gridtick_audit as audit;
 use gridtick_core::grid::{AtEnd, Plan};
 use gridtick_formats::Imported;
 
+pub(super) fn title_of(path: &Path) -> String {
+    let name = path.file_name().filter(|_| path.is_absolute());
+    name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
 /// What to draw.
 #[derive(Clone, Default)]
 pub struct Options<'a> {
@@ -30,9 +35,7 @@ impl<'a> Options<'a> {
     /// Takes the title from the input's path. Of an absolute path it keeps only the file's name,
     /// since a page gets passed around and should not tell where its maker keeps their files.
     pub fn with_input(self, path: impl AsRef<Path>) -> Self {
-        let path = path.as_ref();
-        let name = path.file_name().filter(|_| path.is_absolute());
-        self.with_title(name.unwrap_or(path.as_os_str()).to_string_lossy())
+        self.with_title(title_of(path.as_ref()))
     }
 
     /// Sets [`ticks`](Self::ticks).

@@ -13,10 +13,10 @@ use crate::Replay;
 use crate::clock::Clock;
 
 /// A longer run skips ticks.
-const FRAMES: u32 = 200;
+pub(super) const FRAMES: u32 = 200;
 /// A GIF counts time in hundredths of a second.
-const PLAY_TIME: u32 = 1200;
-const LAST_FRAME_TIME: u16 = 250;
+pub(super) const PLAY_TIME: u32 = 1200;
+pub(super) const LAST_FRAME_TIME: u16 = 250;
 const UNCHANGED: u8 = 255;
 
 /// Paints a run's frames, in the order of their ticks.
@@ -72,17 +72,17 @@ pub(super) fn write_gif(
         let delay = if to_come > 0 { gliding } else { tick_time - gliding * (per_tick - 1) };
         film.add(&canvas, if frame == gaps { LAST_FRAME_TIME } else { delay as u16 })?;
     }
-    film.encoder.into_inner().map(drop).map_err(into_io)
+    film.finish()
 }
 
-fn paint_progress(canvas: &mut Canvas, share: f32) {
+pub(super) fn paint_progress(canvas: &mut Canvas, share: f32) {
     let (left, top) = (MARGIN as f32 - 2.0, (canvas.height - 7) as f32);
     let length = canvas.width as f32 - 2.0 * left;
     canvas.rectangle([left, top], [left + length, top + 3.0], colours::LINE);
     canvas.rectangle([left, top], [left + length * share, top + 3.0], colours::ACCENT);
 }
 
-struct Film<W: Write> {
+pub(super) struct Film<W: Write> {
     encoder: gif::Encoder<W>,
     palette: Vec<Colour>,
     nearest: FxHashMap<Colour, u8>,
@@ -90,7 +90,7 @@ struct Film<W: Write> {
 }
 
 impl<W: Write> Film<W> {
-    fn new(out: W, canvas: &Canvas) -> io::Result<Self> {
+    pub(super) fn new(out: W, canvas: &Canvas) -> io::Result<Self> {
         let palette = colours::palette();
         let mut bytes: Vec<u8> = palette.iter().flat_map(|&colour| channels(colour)).collect();
         bytes.resize(3 * 256, 0);
@@ -101,7 +101,7 @@ impl<W: Write> Film<W> {
         Ok(Self { encoder, palette, nearest: FxHashMap::default(), shown })
     }
 
-    fn add(&mut self, canvas: &Canvas, delay: u16) -> io::Result<()> {
+    pub(super) fn add(&mut self, canvas: &Canvas, delay: u16) -> io::Result<()> {
         let rows = || canvas.pixels.chunks(canvas.width).zip(self.shown.chunks(canvas.width));
         let (mut top, mut bottom, mut left, mut right) = (usize::MAX, 1, usize::MAX, 1);
         for (y, (new, old)) in rows().enumerate().filter(|(_, (new, old))| new != old) {
@@ -133,6 +133,10 @@ impl<W: Write> Film<W> {
             ..gif::Frame::default()
         };
         self.encoder.write_frame(&frame).map_err(into_io)
+    }
+
+    pub(super) fn finish(self) -> io::Result<()> {
+        self.encoder.into_inner().map(drop).map_err(into_io)
     }
 }
 

@@ -73,6 +73,14 @@ impl Canvas {
         });
     }
 
+    /// A rectangle round its `centre`, whose first side lies along the unit vector `axis`.
+    pub(super) fn oblong(&mut self, centre: Point, axis: Point, sides: [f32; 2], colour: Colour) {
+        self.shape(centre, centre, sides[0].hypot(sides[1]) / 2.0 + 1.0, colour, |x, y| {
+            let (along, across) = (x * axis[0] + y * axis[1], y * axis[0] - x * axis[1]);
+            (along.abs() - sides[0] / 2.0).max(across.abs() - sides[1] / 2.0)
+        });
+    }
+
     /// A line of text from its top-left `corner`. A letter that the font lacks shows as `?`.
     pub(super) fn text(&mut self, corner: Point, text: &str, colour: Colour) {
         self.letters(corner, text, FontWeight::Regular, colour);

@@ -68,6 +68,11 @@ impl Legend {
         self.0.push((Some(swatch), say(Language::English, key, &[("value", value)])));
     }
 
+    /// Adds an entry whose words are ready.
+    pub(super) fn push(&mut self, swatch: Swatch, text: String) {
+        self.0.push((Some(swatch), text));
+    }
+
     /// Plain `text`, which is broken between its words.
     pub(super) fn of_text(text: &str) -> Self {
         Self(text.split_whitespace().map(|word| (None, word.to_owned())).collect())

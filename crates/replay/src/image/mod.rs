@@ -10,6 +10,7 @@ mod painter;
 mod pair;
 mod real_floor;
 mod sheet;
+mod site;
 
 use std::io::{self, Write};
 

@@ -1,14 +1,14 @@
-// Which part of the floor is in view. A point on the floor is counted in cells, x across and y down.
+// Which part of the floor is in view. A point on the floor is counted in cells or metres, x across and y down.
 import { clamp } from "./bytes.js";
 
-/** @import { Header } from "./record.js" */
+/** @typedef {Pick<import("./record.js").Header, "rows" | "cols" | "focus">} Extent */
 
 const LARGEST_FITTED_CELL = 72;
 const LARGEST_CELL = 160;
 const FIT_MARGIN = 14;
 
 export class Camera {
-  /** @param {Header} header */
+  /** @param {Extent} header */
   constructor(header) {
     this.header = header;
     this.width = 1;

@@ -2,7 +2,9 @@
 import { make } from "./dom.js";
 import { LANGUAGES } from "./words.js";
 
-/** @import { Viewer } from "./viewer.js" */
+/** @import { AnyViewer } from "./player.js" */
+
+/** @typedef {[string, {[key: string]: () => void}]} Binding Its words, then each key with what it does. */
 
 const PAN_PIXELS = 80;
 const ZOOM_FACTOR = 1.5;
@@ -38,11 +40,11 @@ const BUTTONS = {
 };
 
 /**
- * Each line of the list of keys: its words, then each key with what it does.
- * @param {Viewer} viewer @returns {[string, {[key: string]: () => void}][]}
+ * The lines of the list of keys.
+ * @param {AnyViewer} viewer @returns {Binding[]}
  */
 function bindings(viewer) {
-  const { robots, playback, list } = viewer;
+  const { robots, playback } = viewer;
   const [{ first, last }, [stage]] = [playback, viewer.stages];
   const tenth = Math.ceil((last - first) / 10);
   const skip = (/** @type {number} */ ticks) => () => viewer.seek(viewer.time + ticks);
@@ -54,7 +56,7 @@ function bindings(viewer) {
   };
   const { heats } = stage.world;
   const nextHeat = () => viewer.setHeat(heats[heats.indexOf(stage.heat?.kind ?? "off") + 1] ?? "off");
-  /** @type {ReturnType<typeof bindings>} */
+  /** @type {Binding[]} */
   const forTeams = [
     ["key.find", { "/": () => /** @type {HTMLInputElement} */ (viewer.element("find")).select() }],
     [
@@ -66,24 +68,15 @@ function bindings(viewer) {
     ],
     ["key.release", { Escape: () => viewer.pick(-1) }],
   ];
-  /** @type {ReturnType<typeof bindings>} */
-  const forFindings = [
-    ["key.findings", { ",": () => list.step(-1), ".": () => list.step(1) }],
-    ["key.list", { I: () => list.toggle() }],
-  ];
-  /** @type {ReturnType<typeof bindings>} */
+  /** @type {Binding[]} */
   const forHeat = [["key.heat", { H: nextHeat }]];
-  /** @type {ReturnType<typeof bindings>} */
-  const forPairs = [["key.parting", { G: () => viewer.goToParting() }]];
-  const hasFindings = viewer.stages.some(({ run }) => run.marks.kinds.some((kind) => kind < run.marks.pass));
   return [
     ["key.play", { " ": () => viewer.togglePlay() }],
     ["key.back", { ArrowLeft: skip(-1) }],
     ["key.forward", { ArrowRight: skip(1) }],
     ["key.previous", { P: () => viewer.goToMark(-1) }],
     ["key.next", { N: () => viewer.goToMark(1) }],
-    ...(viewer.caption ? forPairs : []),
-    ...(hasFindings ? forFindings : []),
+    ...viewer.ownKeys(),
     ["key.leap", { PageUp: skip(-tenth), PageDown: skip(tenth) }],
     ["key.ends", { Home: () => viewer.seek(first), End: () => viewer.seek(last) }],
     [
@@ -107,7 +100,7 @@ function bindings(viewer) {
   ];
 }
 
-/** @param {Viewer} viewer @param {EventTarget} keyTarget */
+/** @param {AnyViewer} viewer @param {EventTarget} keyTarget */
 export function listenToControls(viewer, keyTarget) {
   /** @type {Map<string, () => void>} */
   const actions = new Map();
@@ -122,9 +115,6 @@ export function listenToControls(viewer, keyTarget) {
   for (const [id, key] of Object.entries(BUTTONS)) {
     viewer.element(id).addEventListener("click", () => actions.get(key)?.());
   }
-  for (const stage of viewer.stages)
-    stage.element("list").addEventListener("click", () => viewer.list.toggle(stage));
-  viewer.element("more").addEventListener("click", () => viewer.list.grow());
 
   // A control that was clicked leaves the keys to the viewer. One that was reached by Tab keeps them.
   /** @type {Element | null} */
@@ -144,6 +134,7 @@ export function listenToControls(viewer, keyTarget) {
   };
   keyTarget.addEventListener("keydown", onKey, { signal: viewer.lifetime.signal });
   listenToFields(viewer);
+  viewer.listen();
 }
 
 /** @param {KeyboardEvent} event */
@@ -156,7 +147,7 @@ function keyOf({ key, code }) {
 
 /**
  * Whether a key is the viewer's, and not the browser's or that of the control in focus.
- * @param {Viewer} viewer @param {KeyboardEvent} event @param {boolean} wasClicked
+ * @param {AnyViewer} viewer @param {KeyboardEvent} event @param {boolean} wasClicked
  */
 function isForViewer(viewer, { ctrlKey, metaKey, altKey, key, target }, wasClicked) {
   if (ctrlKey || metaKey || altKey || viewer.element("keys").hasAttribute("open")) return false;
@@ -166,18 +157,17 @@ function isForViewer(viewer, { ctrlKey, metaKey, altKey, key, target }, wasClick
   return target !== viewer.element("find");
 }
 
-/** @param {Viewer} viewer */
+/** @param {AnyViewer} viewer */
 function listenToFields(viewer) {
-  const [{ robots }, { origin }] = [viewer, viewer.run.header];
   const [find, timeline] = ["find", "timeline"].map(
     (id) => /** @type {HTMLInputElement} */ (viewer.element(id)),
   );
   const [heat, speed] = ["heat", "speed"].map((id) => /** @type {HTMLSelectElement} */ (viewer.element(id)));
-  Object.assign(find, { hidden: robots < 2, min: origin, max: origin + robots - 1 });
+  find.hidden = viewer.robots < 2;
   const { heats } = viewer.stages[0].world;
   for (const option of heat.options) option.hidden = ![...heats, "off"].includes(option.value);
-  heat.hidden = !heats.length || viewer.run.header.unsolved;
-  find.addEventListener("input", () => viewer.pick(find.valueAsNumber - origin));
+  heat.hidden = !heats.length;
+  find.addEventListener("input", () => viewer.find(find.value));
   find.addEventListener("keydown", ({ key }) => {
     if (key === "Escape" || (key === "Enter" && find.reportValidity()))
       viewer.root.focus({ preventScroll: true });

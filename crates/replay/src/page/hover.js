@@ -26,8 +26,13 @@ export function showHover(stage) {
     parts.push(words.say("hover.cleaner", { robot: cleaning.robot + origin, tick: run.tick(cleaning.time) }));
   }
   if (heat) parts.push(`${words.say(`heat.${heat.kind}`)} ${heat.count(row, col)}`);
+  placeTip(tip, parts, hover, camera.width);
+}
+
+/** @param {HTMLElement} tip @param {string[]} parts @param {number[]} hover @param {number} width The view's. */
+export function placeTip(tip, parts, hover, width) {
   setText(tip, parts.join(" · "));
-  tip.style.left = `${Math.max(0, Math.min(hover[0] + 14, camera.width - tip.offsetWidth - 4))}px`;
+  tip.style.left = `${Math.max(0, Math.min(hover[0] + 14, width - tip.offsetWidth - 4))}px`;
   const above = hover[1] - tip.offsetHeight - 12;
   tip.style.top = `${above > 0 ? above : hover[1] + 20}px`;
 }

@@ -4,7 +4,7 @@ import { make } from "./dom.js";
 /** @import { Viewer } from "./viewer.js" */
 
 /** @param {string} className @param {string=} colour */
-function swatch(className, colour) {
+export function swatch(className, colour) {
   const made = Object.assign(make("i"), { className });
   if (colour) made.style.setProperty("--own", colour);
   return made;

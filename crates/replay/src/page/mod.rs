@@ -1,5 +1,6 @@
 //! The replay page: one HTML file that holds the viewer and the record.
 
+pub(crate) mod column;
 mod pack;
 
 use std::io::{self, Write};
@@ -16,8 +17,9 @@ use super::packed_track::Move;
 use super::words::{LANGUAGE_TAGS, LANGUAGES};
 
 const TEMPLATE: &str = include_str!("page.html");
-/// The viewer's script, markup, style and words, as `npm run bundle` joins them.
-const VIEWER: &str = include_str!("dist/viewer.js");
+/// The viewer as one script, with its markup, style and words. In a page of your own it defines
+/// `gridtick.mount`, which takes an element and a parsed `page_record`.
+pub const VIEWER: &str = include_str!("dist/viewer.js");
 
 impl Replay<'_> {
     /// Writes a page that plays the run in a browser. It stands alone and asks for no network.

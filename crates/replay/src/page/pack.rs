@@ -4,72 +4,15 @@
 //! only a few bits of a step or a finding.
 
 use gridtick_core::grid::{Action, Cell, Floor};
-use miniz_oxide::deflate::core::{
-    CompressionStrategy, CompressorOxide, TDEFLFlush, compress_to_output,
-    create_comp_flags_from_zip_params,
-};
 
+use super::column::{Column, join};
 use crate::clock::NEVER;
 use crate::record::Record;
 
 /// Places and times on the real floor are packed as whole numbers of these parts.
 const PARTS: f64 = 64.0;
 
-#[derive(Default)]
-struct Column(Vec<u8>);
-
-impl Column {
-    /// Seven bits a byte, the lowest first.
-    fn number(&mut self, mut number: u64) {
-        while number >= 128 {
-            self.0.push(number as u8 | 128);
-            number >>= 7;
-        }
-        self.0.push(number as u8);
-    }
-
-    /// With its sign in the lowest bit, so that a small number of either sign is short.
-    fn signed(&mut self, number: i64) {
-        self.number((number << 1 ^ number >> 63) as u64);
-    }
-
-    /// `cell` as its offset from `last`, which it then replaces.
-    fn cell(&mut self, cell: Cell, last: &mut Cell) {
-        for (now, before) in [(cell.row, last.row), (cell.col, last.col)] {
-            self.signed(i64::from(now) - i64::from(before));
-        }
-        *last = cell;
-    }
-
-    fn of_cells(cells: impl Iterator<Item = Cell>) -> Self {
-        let (mut column, mut last) = (Self::default(), Cell::default());
-        cells.for_each(|cell| column.cell(cell, &mut last));
-        column
-    }
-
-    fn of_numbers(numbers: impl Iterator<Item = u64>) -> Self {
-        let mut column = Self::default();
-        numbers.for_each(|number| column.number(number));
-        column
-    }
-
-    fn of_bits(bits: impl Iterator<Item = bool>) -> Self {
-        let (mut bytes, mut byte, mut filled) = (Vec::new(), 0, 0);
-        bits.for_each(|bit| {
-            byte |= u8::from(bit) << filled;
-            filled += 1;
-            if filled == 8 {
-                bytes.push(byte);
-                (byte, filled) = (0, 0);
-            }
-        });
-        bytes.extend((filled > 0).then_some(byte));
-        Self(bytes)
-    }
-}
-
 impl Record<'_> {
-    /// Every column, deflated, after its deflated length.
     pub(crate) fn pack(&self) -> Vec<u8> {
         // An apple that is eaten lies where a step gains.
         let uneaten = self.apples.iter().filter(|&&(_, eaten)| eaten == NEVER);
@@ -80,13 +23,7 @@ impl Record<'_> {
             .chain([Column::of_cells(uneaten.map(|&(cell, _)| cell))])
             .chain(self.sweeping_columns())
             .chain(self.underlay_columns());
-        let mut packed = Column::default();
-        for Column(bytes) in columns {
-            let deflated = if bytes.is_empty() { bytes } else { deflate(&bytes) };
-            packed.number(deflated.len() as u64);
-            packed.0.extend(deflated);
-        }
-        packed.0
+        join(columns)
     }
 
     fn path_columns(&self) -> [Column; 5] {
@@ -213,24 +150,4 @@ fn walls(floor: &Floor) -> Column {
     }
     let free = floor.free_bits();
     Column::of_bits((0..floor.area()).map(|index| !free.get(index)))
-}
-
-/// Deflates with matches or, where that is shorter, without: chance matches in noisy steps cost
-/// more than they save.
-fn deflate(bytes: &[u8]) -> Vec<u8> {
-    let with = |strategy: CompressionStrategy| {
-        let flags = create_comp_flags_from_zip_params(2, 15, strategy as i32);
-        let mut deflated = Vec::new();
-        compress_to_output(&mut CompressorOxide::new(flags), bytes, TDEFLFlush::Finish, |piece| {
-            deflated.extend_from_slice(piece);
-            true
-        });
-        deflated
-    };
-    let matched = with(CompressionStrategy::Default);
-    // Without matches a byte takes a bit at least, so it could save little on this.
-    if matched.len() * 4 < bytes.len() {
-        return matched;
-    }
-    std::cmp::min_by_key(matched, with(CompressionStrategy::HuffmanOnly), Vec::len)
 }

@@ -4,6 +4,7 @@ import { legend } from "./legend.js";
 import { narrate, score } from "./narration.js";
 import { LANGUAGES } from "./words.js";
 
+/** @import { AnyViewer } from "./player.js" */
 /** @import { Caption } from "./record.js" */
 /** @import { Stage } from "./stage.js" */
 /** @import { Viewer } from "./viewer.js" */
@@ -13,12 +14,22 @@ import { LANGUAGES } from "./words.js";
  * @param {Viewer} viewer
  */
 export function showLabels(viewer) {
-  const { root, words, picked, playback, caption } = viewer;
-  const [{ run, heat }] = viewer.stages;
-  const { title, summary, origin } = run.header;
+  const { words, caption } = viewer;
+  showControls(viewer);
+  setText(viewer.element("summary"), caption ? "" : viewer.stages[0].run.header.summary[words.language]);
+  viewer.element("legend").replaceChildren(...legend(viewer));
+  if (caption) showCaption(viewer, caption);
+}
+
+/**
+ * The labels and settings that every viewer has.
+ * @param {AnyViewer} viewer
+ */
+export function showControls(viewer) {
+  const { root, words, picked, playback } = viewer;
+  const [{ heat }] = viewer.stages;
   root.lang = LANGUAGES[words.language];
-  setText(viewer.element("title"), title || "gridtick");
-  setText(viewer.element("summary"), caption ? "" : summary[words.language]);
+  setText(viewer.element("title"), viewer.title || "gridtick");
   setText(viewer.element("language"), words.language ? "English" : "한국어");
   for (const node of root.querySelectorAll("[data-label]")) {
     setLabel(node, words.say(node.getAttribute("data-label") ?? ""));
@@ -27,7 +38,7 @@ export function showLabels(viewer) {
     setText(node, words.say(node.getAttribute("data-text") ?? ""));
   }
   for (const id of picked >= 0 ? ["previous", "next"] : []) {
-    setLabel(viewer.element(id), words.say(`key.${id}.own`, { robot: picked + origin }));
+    setLabel(viewer.element(id), words.say(`key.${id}.own`, { robot: viewer.nameOf(picked) }));
   }
   const speed = /** @type {HTMLSelectElement} */ (viewer.element("speed"));
   speed.replaceChildren(...playback.speeds.map((speed) => new Option(words.say("speed", { speed }))));
@@ -35,11 +46,9 @@ export function showLabels(viewer) {
   const find = /** @type {HTMLInputElement} */ (viewer.element("find"));
   find.placeholder = words.say("label.robot");
   // Setting the value would move the caret of someone who is typing.
-  if (!find.matches(":focus")) find.value = picked < 0 ? "" : String(picked + origin);
+  if (!find.matches(":focus")) find.value = picked < 0 ? "" : viewer.nameOf(picked);
   viewer.element("release").hidden = picked < 0;
   /** @type {HTMLSelectElement} */ (viewer.element("heat")).value = heat?.kind ?? "off";
-  viewer.element("legend").replaceChildren(...legend(viewer));
-  if (caption) showCaption(viewer, caption);
 }
 
 /** @param {Viewer} viewer @param {Caption} caption */
@@ -65,6 +74,16 @@ export function showMoment(viewer) {
   const { words, time, playback } = viewer;
   const tick = words.say("tick", { tick: viewer.tick(time), last: viewer.tick(playback.last) });
   viewer.stages.forEach(showNarration);
+  showTransport(viewer, tick);
+  viewer.element("parting").ariaDisabled = String(time === viewer.parting);
+}
+
+/**
+ * The timeline's slider and buttons.
+ * @param {AnyViewer} viewer @param {string} tick The moment, in words.
+ */
+export function showTransport(viewer, tick) {
+  const { time, playback } = viewer;
   setText(viewer.element("tick"), tick);
   Object.assign(viewer.element("timeline"), {
     min: playback.first,
@@ -76,7 +95,6 @@ export function showMoment(viewer) {
   // Not `disabled`, which would throw a keyboard user's focus off the button.
   viewer.element("previous").ariaDisabled = String(viewer.markBeside(-1) === undefined);
   viewer.element("next").ariaDisabled = String(viewer.markBeside(1) === undefined);
-  viewer.element("parting").ariaDisabled = String(time === viewer.parting);
 }
 
 /** @param {Stage} stage */

@@ -1,15 +1,13 @@
 // The moment that is shown, and how it moves on while the run plays.
 import { clamp } from "./bytes.js";
 
-/** @import { Header } from "./record.js" */
-
 /** At first, a run takes no longer than this to play. */
 const PLAY_SECONDS = 60;
 /** Up to this many ticks a second, a robot rests on its cell for the end of each tick. */
 const READING_SPEED = 4;
 
 export class Playback {
-  /** @param {Header} header */
+  /** @param {{first: number, last: number}} header */
   constructor({ first, last }) {
     this.first = first;
     this.last = last;
@@ -55,8 +53,13 @@ export class Playback {
     const position = Math.min(this.time - 1 + this.progress + seconds * this.speeds[this.gear], this.last);
     this.lastFrame = now;
     this.isPlaying = position < this.last;
+    this.rest(position);
+    return true;
+  }
+
+  /** @param {number} position A time, which may lie within a tick. */
+  rest(position) {
     this.time = Math.ceil(position);
     this.progress = position + 1 - this.time;
-    return true;
   }
 }

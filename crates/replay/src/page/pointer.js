@@ -1,14 +1,15 @@
 // Mouse, pen and touch on a stage: drag, pinch, wheel, hover and pick.
 
-/** @import { Stage } from "./stage.js" */
+/** @import { AnyStage } from "./player.js" */
 
 /** A press that moves less than this many pixels is a click. */
 const CLICK_SLACK = 5;
-const PICK_RADIUS = 14;
+/** A click picks a robot within this many pixels. */
+export const PICK_RADIUS = 14;
 /** A finger cannot move off a cell, so the tip of a tap goes after this long. */
 const TIP_MILLISECONDS = 3000;
 
-/** @param {Stage} stage */
+/** @param {AnyStage} stage */
 export function listenToPointers(stage) {
   const { viewer, canvas } = stage;
   /** @type {Map<number, number[]>} */
@@ -46,11 +47,12 @@ export function listenToPointers(stage) {
   canvas.addEventListener("pointerup", (event) => {
     if (!pressed.delete(event.pointerId) || travel >= CLICK_SLACK) return;
     const [point, isTap] = [[event.offsetX, event.offsetY], event.pointerType === "touch"];
-    const robot = robotNear(stage, point);
+    const robot = stage.robotNear(point);
     // A finger cannot hover, so a tap beside the robots only reads its cell.
     setHover(point);
     if (isTap) tipTimer = setTimeout(() => setHover(null), TIP_MILLISECONDS);
     if (robot >= 0 || !isTap) viewer.pick(robot);
+    if ("announce" in stage) stage.announce(point, robot);
   });
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   canvas.addEventListener("pointerleave", (event) => {
@@ -67,21 +69,6 @@ export function listenToPointers(stage) {
 }
 
 /** @param {number[]} from @param {number[]} to */
-function gap(from, to) {
+export function gap(from, to) {
   return Math.hypot(from[0] - to[0], from[1] - to[1]);
-}
-
-/**
- * The robot nearest a point, or -1. Clicking again goes on to the next robot on the same cell.
- * @param {Stage} stage @param {number[]} point
- */
-function robotNear({ moment, camera, phase, picked }, point) {
-  let [nearest, least] = [-1, Math.max(PICK_RADIUS, 0.6 * camera.size)];
-  for (const robot of moment.present) {
-    const distance = gap(point, [camera.left(moment.x(robot, phase)), camera.top(moment.y(robot, phase))]);
-    if (distance < least) [nearest, least] = [robot, distance];
-  }
-  if (nearest < 0) return -1;
-  const crowd = moment.robotsOn(moment.rows[nearest], moment.cols[nearest]);
-  return crowd[(crowd.indexOf(picked) + 1) % crowd.length];
 }

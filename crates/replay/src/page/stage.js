@@ -4,6 +4,7 @@ import { Dots } from "./dots.js";
 import { Findings, leaders } from "./findings.js";
 import { Ground } from "./ground.js";
 import { Moment } from "./paths.js";
+import { PICK_RADIUS, gap } from "./pointer.js";
 import { WORLDS } from "./worlds/index.js";
 
 /** @import { Finding } from "./findings.js" */
@@ -113,6 +114,22 @@ export class Stage {
     const real = moment.has(robot) && this.run.sweeping?.locate(robot, this.time - 1 + phase);
     if (real) return [real.x, real.y];
     return moment.has(robot) ? [moment.x(robot, phase), moment.y(robot, phase)] : null;
+  }
+
+  /**
+   * The robot nearest a point, or -1. Clicking again goes on to the next robot on the same cell.
+   * @param {number[]} point
+   */
+  robotNear(point) {
+    const { moment, camera, phase, picked } = this;
+    let [nearest, least] = [-1, Math.max(PICK_RADIUS, 0.6 * camera.size)];
+    for (const robot of moment.present) {
+      const distance = gap(point, [camera.left(moment.x(robot, phase)), camera.top(moment.y(robot, phase))]);
+      if (distance < least) [nearest, least] = [robot, distance];
+    }
+    if (nearest < 0) return -1;
+    const crowd = moment.robotsOn(moment.rows[nearest], moment.cols[nearest]);
+    return crowd[(crowd.indexOf(picked) + 1) % crowd.length];
   }
 
   /** @param {number[]} point On the canvas. @returns {number[]} Its row and column. */

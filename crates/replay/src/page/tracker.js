@@ -1,14 +1,13 @@
 // Moves the camera: by hand, or to keep to the robot that is followed.
 
-/** @import { Stage } from "./stage.js" */
-/** @import { Viewer } from "./viewer.js" */
+/** @import { AnyStage, AnyViewer } from "./player.js" */
 
 /** A world that opens close up does so where a fitted cell would have fewer pixels than this. */
 const SPECK_CELL = 4;
 const CLOSE_UP_CELL = 20;
 
 export class Tracker {
-  /** @param {Viewer} viewer */
+  /** @param {AnyViewer} viewer */
   constructor(viewer) {
     this.viewer = viewer;
     this.camera = viewer.camera;
@@ -34,7 +33,7 @@ export class Tracker {
     if (centre && !this.camera.sees(centre[0], centre[1], -0.5)) this.track();
   }
 
-  /** @param {Stage} stage @param {number} robot */
+  /** @param {AnyStage} stage @param {number} robot */
   keep(stage, robot) {
     const centre = stage.centreOf(robot);
     if (centre) this.camera.keep(centre[0], centre[1]);

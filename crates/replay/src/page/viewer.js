@@ -1,4 +1,4 @@
-// The viewer's state, and all that can be done to it.
+// The viewer of a plan on a grid: its state, and all that can be done to it.
 import { clamp, countUpTo } from "./bytes.js";
 import { Camera } from "./camera.js";
 import { Heat } from "./heat.js";
@@ -6,56 +6,74 @@ import { showHover } from "./hover.js";
 import { FindingList } from "./list.js";
 import { showLabels, showMoment } from "./panel.js";
 import { Playback } from "./playback.js";
+import { Player } from "./player.js";
 import { drawScene } from "./scene.js";
 import { Stage } from "./stage.js";
-import { Theme } from "./theme.js";
 import { drawTimeline } from "./timeline.js";
-import { Tracker } from "./tracker.js";
 
+/** @import { Binding } from "./controls.js" */
 /** @import { Caption, Run } from "./record.js" */
 /** @import { Words } from "./words.js" */
 
-export class Viewer {
+export class Viewer extends Player {
   /**
    * @param {HTMLElement} root @param {Run[]} runs One run; or the right one and then a program's.
    * @param {Caption | null} caption @param {Words} words @param {boolean} isDark
    */
   constructor(root, runs, caption, words, isDark) {
     const end = (/** @type {Run} */ run) => BigInt(run.tick(run.header.last));
-    this.root = root;
-    this.elements = new Map([...root.querySelectorAll("[id]")].map((element) => [element.id, element]));
+    const longest = runs.reduce((longest, run) => (end(run) > end(longest) ? run : longest));
+    super(root, words, isDark, new Camera(longest.header), new Playback(longest.header));
     /** The run that ends last. The viewer's times are its times. */
-    this.run = runs.reduce((longest, run) => (end(run) > end(longest) ? run : longest));
+    this.run = longest;
     this.caption = caption;
     /** The time at which two runs part, if they do. */
     this.parting = caption?.partsAt ? this.timeOf(caption.partsAt) : NaN;
-    this.words = words;
-    this.theme = new Theme(root, isDark);
-    this.camera = new Camera(this.run.header);
-    this.playback = new Playback(this.run.header);
     this.stages = runs.map((run, side) => new Stage(this, run, side ? "-theirs" : ""));
     this.robots = Math.max(...runs.map((run) => run.header.robots));
     this.list = new FindingList(this.stages[0]);
-    this.picked = -1;
-    this.tracker = new Tracker(this);
-
-    /** @type {((viewer: Viewer) => void) | undefined} */
-    this.onDraw = undefined;
-    this.lifetime = new AbortController();
-    this.isFrameDue = false;
-    this.areLabelsStale = true;
     /** What the text round the stages was last written for. */
     this.told = "";
     this.show();
   }
 
-  get time() {
-    return this.playback.time;
+  get title() {
+    return this.run.header.title;
   }
 
-  /** @param {string} id */
-  element(id) {
-    return /** @type {HTMLElement} */ (this.elements.get(id));
+  /** @param {number} robot */
+  nameOf(robot) {
+    return String(robot + this.run.header.origin);
+  }
+
+  /** @param {string} name Follows the robot that is so called, or else lets go. */
+  find(name) {
+    this.pick(name ? Number(name) - this.run.header.origin : -1);
+  }
+
+  /** @param {string} tick As a link gives it. */
+  goTo(tick) {
+    if (/^\d+$/.test(tick)) this.seek(this.timeOf(tick));
+  }
+
+  /** Its own lines in the list of keys. @returns {Binding[]} */
+  ownKeys() {
+    const { list, stages } = this;
+    /** @type {Binding[]} */
+    const keys = this.caption ? [["key.parting", { G: () => this.goToParting() }]] : [];
+    if (stages.some(({ run }) => run.marks.kinds.some((kind) => kind < run.marks.pass))) {
+      keys.push(["key.findings", { ",": () => list.step(-1), ".": () => list.step(1) }]);
+      keys.push(["key.list", { I: () => list.toggle() }]);
+    }
+    return keys;
+  }
+
+  listen() {
+    const [{ robots, list }, { origin, unsolved }] = [this, this.run.header];
+    for (const stage of this.stages) stage.element("list").addEventListener("click", () => list.toggle(stage));
+    this.element("more").addEventListener("click", () => list.grow());
+    Object.assign(this.element("find"), { min: origin, max: origin + robots - 1 });
+    this.element("heat").hidden ||= unsolved;
   }
 
   /** @param {number} time */
@@ -75,33 +93,10 @@ export class Viewer {
     this.tracker.reset();
   }
 
-  destroy() {
-    this.lifetime.abort();
-    this.root.remove();
-  }
-
   /** Brings the stages to the playback's moment. */
   show() {
     for (const stage of this.stages) stage.show(this.time, this.playback.phase);
     this.tracker.track();
-  }
-
-  /** @param {number} time */
-  seek(time) {
-    this.playback.seek(time);
-    this.show();
-  }
-
-  togglePlay() {
-    this.playback.toggle();
-    this.tracker.isTracking ||= this.playback.isPlaying && this.picked >= 0;
-    this.show();
-  }
-
-  /** @param {number} gear */
-  setGear(gear) {
-    this.playback.gear = clamp(gear, 0, this.playback.speeds.length - 1);
-    this.relabel();
   }
 
   /**
@@ -163,38 +158,6 @@ export class Viewer {
       if (kind !== stage.heat?.kind) stage.heat = isShown ? new Heat(stage.run, kind) : null;
     }
     this.relabel();
-  }
-
-  /** @param {boolean} isDark */
-  setTheme(isDark) {
-    this.theme = new Theme(this.root, isDark);
-    this.relabel();
-  }
-
-  resize() {
-    const { canvas } = this.stages[0];
-    this.camera.resize(canvas.clientWidth, canvas.clientHeight);
-    this.tracker.revealSubject();
-    this.relabel();
-  }
-
-  relabel() {
-    this.areLabelsStale = true;
-    this.redraw();
-  }
-
-  redraw() {
-    if (!this.isFrameDue) requestAnimationFrame((now) => this.frame(now));
-    this.isFrameDue = true;
-  }
-
-  /** @param {number} now */
-  frame(now) {
-    if (this.lifetime.signal.aborted) return;
-    if (this.playback.advance(now)) this.show();
-    this.isFrameDue = false;
-    this.draw();
-    if (this.playback.isPlaying) this.redraw();
   }
 
   drawWords() {
