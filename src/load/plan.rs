@@ -111,23 +111,27 @@ impl PlanSource {
             );
         }
         let text = files.text(&self.plan)?;
+        self.load_text(&text, files)
+    }
+
+    pub(super) fn load_text(&self, text: &Text, files: &mut Files) -> Result<LoadedPlan> {
         if let Some(problem) = &self.problem {
-            let imported = league::load_run(&text, problem, files)?;
+            let imported = league::load_run(text, problem, files)?;
             return Ok(LoadedPlan { imported, title: files.name(&self.plan) });
         }
-        let tool = self.tool.filter(|_| !format::is_plan_file(&text));
-        let route = tool.map(|tool| format::read_route(&text, tool, files)).transpose()?;
+        let tool = self.tool.filter(|_| !format::is_plan_file(text));
+        let route = tool.map(|tool| format::read_route(text, tool, files)).transpose()?;
         let import = |setting: &Setting| match tool.zip(route) {
             Some((tool, route)) => {
                 let coverage = RealCoverage::new(tool, tool / 2.0, vec![route]);
                 Ok(Imported::whole(on_pixels(setting.map, None, coverage)?, "waypoints"))
             }
-            None => format::import_plan(&text, setting),
+            None => format::import_plan(text, setting),
         };
         self.load_with(import, files)
     }
 
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         let Self { map, open_floor, scen, agents, routes, stops, problem, at_end, .. } = self;
         let Self { tool, robot_radius, margin, range, .. } = self;
         check!(problem excludes map, open_floor, scen, agents, routes, at_end);

@@ -12,6 +12,7 @@ mod fleet;
 mod real;
 mod real_routes;
 mod run;
+mod run_audit;
 mod sweep;
 mod warehouse;
 
@@ -24,6 +25,7 @@ pub use finding::Finding;
 pub use fleet::FleetPlan;
 pub use real_routes::RealRoutes;
 pub use run::{FleetRun, SnakeRun, VacuumRun};
+pub use run_audit::{RunAudit, RunFinding};
 pub use sweep::{Sweep, SweepRun};
 pub use warehouse::{
     FleetSizes, Jam, Limit, OrderBook, OrderCounts, Place, PriorityCounts, StationUse, WarehouseRun,

@@ -37,7 +37,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use web_time::Instant;
 
-pub use self::audit::{Audit, Tolerated};
+pub use self::audit::{Audit, Audited, Tolerated};
 pub use self::execute::{Execute, Executed};
 pub use self::generate::{GenFleet, GenSnake, GenVacuum, Generated, Sides};
 pub use self::keys::defaults;
