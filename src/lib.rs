@@ -16,6 +16,7 @@ pub mod request;
 #[cfg(any(unix, windows))]
 pub mod sweep;
 
+pub use gridtick_core::layout;
 pub use gridtick_core::{
     Action, Apple, AtEnd, Cell, Coverage, Death, Error, ErrorKind, FileKind, Floor, Forbid, Frame,
     Heading, Language, Leg, Message, Origin, Plan, Pose, RealCoverage, Result, Search, Side,
@@ -39,7 +40,10 @@ pub use gridtick_core::{
 /// # Ok::<(), gridtick::Error>(())
 /// ```
 pub mod audit {
-    pub use gridtick_audit::{Areas, Counts, Finding, Kind, Options, Report, Unchecked, audit};
+    pub use gridtick_audit::{
+        Areas, Counts, Finding, Kind, Options, Report, RunFault, RunFinding, RunReport, Unchecked,
+        audit, audit_run,
+    };
 }
 
 /// Drives a plan safely, however late its robots are.
@@ -86,8 +90,8 @@ pub mod fleet {
 pub mod format {
     pub use gridtick_formats::{
         Files, Imported, Labels, Map, MapOptions, PlanFormat, Scenario, Setting, Text, Unknown,
-        import_plan, read_fleet, read_guidance, read_league_problem, read_map, read_plan,
-        read_snake, read_vacuum, write_plan,
+        import_plan, read_fleet, read_guidance, read_league_problem, read_map, read_plan, read_run,
+        read_snake, read_vacuum, write_order_log, write_plan, write_poses, write_run,
     };
 }
 
@@ -116,7 +120,9 @@ pub mod judge {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod replay {
-    pub use gridtick_replay::{Comparison, Medium, Options, Replay, Screen};
+    pub use gridtick_replay::{
+        Comparison, Medium, Options, Replay, RunOptions, RunReplay, Screen, SiteMark, VIEWER,
+    };
 }
 
 /// The snake (Baekjoon 3190): it moves, eats and turns until it hits a wall or itself.

@@ -30,6 +30,7 @@ from .maps import Map, Scenario, distances, read_map, read_scenario, shortest_pa
 from .planners import CoveragePlan, FleetPlan, plan_fleet, plan_vacuum
 from .plans import Plan, ReadPlan, read_plan
 from .reports import Progress, Report
+from .runs import LoggedOrder, Poses, Run, RunAudit, RunFinding, read_run
 from .sweeps import sweep
 from .warehouse import (
     FleetSizes,
@@ -60,15 +61,20 @@ __all__ = [
     "InputWarning",
     "Judgement",
     "LimitError",
+    "LoggedOrder",
     "Map",
     "MissingToolError",
     "Move",
     "NoPlanError",
     "Plan",
+    "Poses",
     "Progress",
     "ReadPlan",
     "Report",
     "RobotStatus",
+    "Run",
+    "RunAudit",
+    "RunFinding",
     "Scenario",
     "Serve",
     "SnakeRun",
@@ -89,6 +95,7 @@ __all__ = [
     "plan_warehouse",
     "read_map",
     "read_plan",
+    "read_run",
     "read_scenario",
     "run",
     "shortest_path",

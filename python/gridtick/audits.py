@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _native
+from .errors import InputError
 from .plans import Plan, Result
+from .runs import Run, RunAudit
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -58,7 +60,7 @@ class Audit(Result):
 
 
 def audit(
-    plan: StrPath | Plan | ArrayLike,
+    plan: StrPath | Plan | Run | ArrayLike,
     *,
     walls: Floor | None = None,
     map: Floor | None = None,
@@ -83,8 +85,10 @@ def audit(
     allow: Literal["swap"] | None = None,
     forbid: Forbid | None = None,
     progress: OnProgress | None = None,
-) -> Audit:
+) -> Audit | Any:
     """Checks a plan from any solver, with code that the planners do not share.
+
+    A `Run` of vehicles, or its file, takes no other argument and gives a `RunAudit`.
 
     Args:
         plan: A `Plan`; a file that `gridtick audit` reads; or each robot's `(row, col)` at each tick,
@@ -116,6 +120,15 @@ def audit(
         progress: Called with a `Progress` on the calling thread.
     """
     forbid = forbid if forbid is None or isinstance(forbid, str) else list(forbid)
-    report = Audit(*_native.audit(locals()))
+    options = dict(locals())
+    if isinstance(plan, Run):
+        for name, usual in (audit.__kwdefaults__ or {}).items():
+            if name != "progress" and options[name] is not usual:
+                raise InputError(f"`{name}` is for a plan on a grid, and this is a run of vehicles")
+        return plan.audit()
+    keys, summary, native = _native.audit(options)
+    if isinstance(native, _native.Run):
+        return RunAudit(keys, summary, native)
+    report = Audit(keys, summary, native)
     report._held_to = {"audited": True, "allow": allow, "forbid": forbid}
     return report

@@ -2,15 +2,16 @@
 
 use gridtick::AtEnd;
 use gridtick::format::Imported;
-use gridtick::load::PlanSource;
+use gridtick::load::{PlanSource, Recorded};
 use gridtick::request::Audit;
 use pyo3::prelude::*;
 
 use crate::arguments::Arguments;
 use crate::error::{Failure, Result};
 use crate::inputs::{Inputs, is_file};
-use crate::outcome::Outcome;
+use crate::outcome::json;
 use crate::plan::NativePlan;
+use crate::vehicle_run::NativeRun;
 use crate::{arrays, job, planners};
 
 /// The arguments that [`fill`] reads.
@@ -45,15 +46,26 @@ pub(crate) fn read_plan(arguments: Arguments) -> Result<NativePlan> {
     Ok(job::run(&arguments, move |job| job.load(&mut files, |files| source.load(files)))?.into())
 }
 
+#[derive(IntoPyObject)]
+pub(crate) enum Audited {
+    Plan(NativePlan),
+    Run(NativeRun),
+}
+
+/// The report as JSON and in words, and what it is about.
 #[pyfunction]
 #[pyo3(name = "audit")]
-pub(crate) fn audit_plan(arguments: Arguments) -> Result<Outcome> {
+pub(crate) fn audit_plan(arguments: Arguments) -> Result<(String, String, Audited)> {
     let mut inputs = Inputs::new(&arguments);
     let request = request(&mut inputs)?;
     inputs.serve(request, |_, loaded, report| {
-        if let Err(refusal) = report.check_floor() {
+        if let Err(refusal) = report.verdict() {
             return Err(Failure::Input(format!("{refusal}\n{}", report.summary())));
         }
-        Ok(Outcome::new(&report, &report.summary()).with_plan(Some(loaded.into())))
+        let audited = match loaded {
+            Recorded::Plan(loaded) => Audited::Plan((*loaded).into()),
+            Recorded::Run(loaded) => Audited::Run(NativeRun::new(loaded.run, loaded.title)),
+        };
+        Ok((json(&report), report.summary().to_string(), audited))
     })
 }

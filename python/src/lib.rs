@@ -19,6 +19,7 @@ mod planners;
 mod replay;
 mod run;
 mod sweep;
+mod vehicle_run;
 mod warehouse;
 
 use std::ffi::OsString;
@@ -47,6 +48,7 @@ mod _native {
         replay::{frame, page, save_replay},
         run::{generate, run},
         sweep::Agenda,
+        vehicle_run::{NativeRun, read_run},
         warehouse::{Warehouse, compare_sizes},
     };
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use gridtick::format::{self, Text};
+use gridtick::layout::Run;
 use gridtick::replay::{Medium, RunOptions, RunReplay};
 use gridtick::report::RunAudit;
-use gridtick_core::layout::Run;
-use gridtick_core::limits;
+use gridtick::{Error, ErrorKind};
 use numpy::ndarray::{Array1, Array2, Array3, ArrayView1, s};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3};
 use pyo3::prelude::*;
@@ -19,7 +19,7 @@ use crate::outcome::json;
 use crate::{job, plan, replay};
 
 /// Of the arrays that are handed out; at 36 bytes a pose, this is 2.3 GiB.
-const MOST_POSES: u64 = 1 << 26;
+const MOST_POSES: usize = 1 << 26;
 
 /// The times; each robot's x, y and yaw; its level; and its battery.
 type Poses<'py> = (
@@ -50,7 +50,8 @@ impl NativeRun {
         draw: impl FnOnce(&RunReplay) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let Self { run, title, caption } = self.clone();
-        let options = RunOptions { caption, seconds: replay::ticks(arguments)?, ..RunOptions::default() };
+        let options =
+            RunOptions { caption, seconds: replay::ticks(arguments)?, ..RunOptions::default() };
         Ok(job::run(arguments, move |_| draw(&RunReplay::new(&run, &options.with_input(title))?))?)
     }
 
@@ -101,10 +102,14 @@ impl NativeRun {
     fn poses<'py>(&self, py: Python<'py>) -> Result<Poses<'py>> {
         let run = &*self.run;
         let shape = (run.robots.len(), gridtick_formats::pose_times(run).len());
-        let count = shape.0.saturating_mul(shape.1) as u64;
-        let remedy = "use save_poses, which writes a row at a time";
-        limits::check(count, MOST_POSES, "poses").map_err(|error| error.with_help(remedy))?;
-        limits::check_memory(36.0 * count as f64, "hold the poses", remedy)?;
+        if shape.0.saturating_mul(shape.1) > MOST_POSES {
+            let cause = format!(
+                "{} robots by {} steps is past an array's limit of {MOST_POSES}",
+                shape.0, shape.1
+            );
+            let error = Error::new(cause).with_kind(ErrorKind::Limit);
+            return Err(error.with_help("use save_poses, which writes a row at a time").into());
+        }
         let times: Array1<_> = gridtick_formats::pose_times(run).collect();
         let mut poses = Array3::zeros((shape.0, shape.1, 3));
         let (mut levels, mut batteries) = (Array2::zeros(shape), Array2::zeros(shape));
@@ -120,7 +125,12 @@ impl NativeRun {
                 }
             }
         });
-        Ok((times.into_pyarray(py), poses.into_pyarray(py), levels.into_pyarray(py), batteries.into_pyarray(py)))
+        Ok((
+            times.into_pyarray(py),
+            poses.into_pyarray(py),
+            levels.into_pyarray(py),
+            batteries.into_pyarray(py),
+        ))
     }
 
     /// The report as JSON and in words.

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::cli::progress::Progress;
 use crate::cli::replay::ReplayArgs;
 use crate::cli::{Verdict, args, claims, output};
-use crate::format::PlanFormat;
-use crate::load::LoadedPlan;
-use crate::load::parse;
+use crate::format::{self, PlanFormat};
+use crate::load::{LoadedPlan, LoadedRun, Recorded, parse};
 use crate::replay;
 use crate::request::{Audit, Request, Watch};
 
@@ -37,33 +36,74 @@ pub(crate) struct Args {
     /// The form that --out takes
     #[arg(long, value_parser = parse::plan_format(), default_value = "gridtick", requires = "out")]
     format: PlanFormat,
+    /// Of a run of vehicles, save every robot's pose and battery every 0.1 s
+    #[arg(long, value_name = "FILE.csv")]
+    poses: Option<PathBuf>,
+    /// Of a run of vehicles, save who took each order, and when
+    #[arg(long, value_name = "FILE.csv")]
+    order_log: Option<PathBuf>,
     #[command(flatten)]
     replay: ReplayArgs,
 }
 
 pub(crate) fn main(args: &Args) -> Result<Verdict> {
-    args.out.as_deref().map_or(Ok(()), output::check_writable)?;
+    for path in [&args.out, &args.poses, &args.order_log].into_iter().flatten() {
+        output::check_writable(path)?;
+    }
     args.replay.check()?;
     claims::allow_update(&args.request.source.plan, args.out.as_deref());
-    let loaded = args::load(|files| args.request.load(files))?;
-    let LoadedPlan { imported, title } = &loaded;
-    let audit = |watch: &Watch| args.request.work(&loaded, watch).with_context(|| title.clone());
+    let recorded = args::load(|files| args.request.load(files))?;
+    args.check_for(&recorded)?;
+    let title = || recorded.title().to_owned();
+    let audit = |watch: &Watch| args.request.work(&recorded, watch).with_context(title);
     let mut report = Progress::during("Auditing", |_| String::new(), Watch::default(), audit)?;
 
-    let verdict = report.check_floor().with_context(|| title.clone());
-    if let Some(path) = args.out.as_ref().filter(|_| verdict.is_ok()) {
-        args::save_as(args.format, &imported.plan, &imported.labels(), path);
+    let verdict = report.verdict().with_context(title);
+    match &recorded {
+        Recorded::Plan(loaded) => args.save_plan(loaded, verdict.is_ok()),
+        Recorded::Run(loaded) => args.save_run(loaded),
     }
-    let drawn = replay::Options::default().with_input(title).with_import(imported);
-    args.replay.save_with(
-        &imported.plan,
-        drawn.with_audit(args.request.rules().with_absent(&imported.absent)),
-    );
     if args.json {
-        report.notes.iter_mut().for_each(|note| *note = output::spell(note).into());
+        report.spell_notes(output::spell);
         output::print(serde_json::to_string(&report)?)?;
     } else {
         output::print(output::spell(&report.summary()))?;
     }
-    verdict.map(|()| if report.ok { Verdict::Good } else { Verdict::Bad })
+    verdict.map(|passes| if passes { Verdict::Good } else { Verdict::Bad })
+}
+
+impl Args {
+    fn check_for(&self, recorded: &Recorded) -> Result<()> {
+        match recorded {
+            Recorded::Plan(_) if self.poses.is_some() || self.order_log.is_some() => {
+                bail!("--poses and --order-log are for a run of vehicles, not a plan on a grid")
+            }
+            Recorded::Run(_) if self.format != PlanFormat::Gridtick => {
+                bail!("--format: only gridtick's own plan file holds a run of vehicles")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn save_plan(&self, LoadedPlan { imported, title }: &LoadedPlan, has_floor: bool) {
+        if let Some(path) = self.out.as_ref().filter(|_| has_floor) {
+            args::save_as(self.format, &imported.plan, &imported.labels(), path);
+        }
+        let drawn = replay::Options::default().with_input(title).with_import(imported);
+        let rules = self.request.rules().with_absent(&imported.absent);
+        self.replay.save_with(&imported.plan, drawn.with_audit(rules));
+    }
+
+    fn save_run(&self, LoadedRun { run, title }: &LoadedRun) {
+        if let Some(path) = &self.out {
+            output::write_file(path, |out| format::write_run(run, out));
+        }
+        if let Some(path) = &self.poses {
+            output::write_file(path, |out| format::write_poses(run, out));
+        }
+        if let Some(path) = &self.order_log {
+            output::write_file(path, |out| format::write_order_log(run, out));
+        }
+        self.replay.save_run(run, replay::RunOptions::default().with_input(title));
+    }
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::Plan;
-use crate::replay::{Medium, Options, Replay};
+use crate::replay::{Medium, Options, Replay, RunOptions, RunReplay};
 use anyhow::{Context, Result};
+use gridtick_core::layout::Run;
 
 use crate::cli::output;
 use crate::load::parse;
@@ -16,7 +17,7 @@ pub(crate) struct ReplayArgs {
     /// Save a replay; the extension picks .html, .gif or .png
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// Replay only these ticks, both included; either end may be left out
+    /// Replay only these ticks, both included; either end may be left out. With vehicles, they are seconds
     #[arg(long, value_name = "FROM..TO", value_parser = parse::ticks, requires = "replay")]
     ticks: Option<RangeInclusive<u64>>,
 }
@@ -53,6 +54,14 @@ impl ReplayArgs {
         let replay = replay.with_context(|| format!("cannot draw {}", path.display()));
         output::go_on(replay).inspect(|replay| write(replay, path));
     }
+
+    /// Saves the replay of a run of vehicles, if one is wanted.
+    pub(crate) fn save_run(&self, run: &Run, options: RunOptions) {
+        let Some(path) = &self.replay else { return };
+        let replay = RunReplay::new(run, &RunOptions { seconds: self.ticks.clone(), ..options });
+        let replay = replay.with_context(|| format!("cannot draw {}", path.display()));
+        output::go_on(replay).inspect(|replay| write_run(replay, path));
+    }
 }
 
 /// Refuses a path that a replay could not be saved to.
@@ -62,6 +71,12 @@ pub(crate) fn check(path: &Path) -> Result<()> {
 }
 
 pub(crate) fn write(replay: &Replay, path: &Path) {
+    if let Some(medium) = output::go_on(Medium::of(path)) {
+        output::write_file(path, |out| replay.write(medium, out));
+    }
+}
+
+pub(crate) fn write_run(replay: &RunReplay, path: &Path) {
     if let Some(medium) = output::go_on(Medium::of(path)) {
         output::write_file(path, |out| replay.write(medium, out));
     }

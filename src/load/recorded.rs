@@ -27,6 +27,16 @@ pub struct LoadedRun {
     pub title: String,
 }
 
+impl Recorded {
+    /// What to call it.
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Plan(loaded) => &loaded.title,
+            Self::Run(loaded) => &loaded.title,
+        }
+    }
+}
+
 impl PlanSource {
     /// As [`load`](Self::load), but the file may also hold a run of vehicles.
     ///
@@ -51,8 +61,11 @@ impl PlanSource {
 }
 
 /// Refuses the first of `options` that is given, since it would go unused.
-pub(crate) fn refuse_for_a_run(options: impl IntoIterator<Item = Option<&'static str>>) -> Result<()> {
+pub(crate) fn refuse_for_a_run(
+    options: impl IntoIterator<Item = Option<&'static str>>,
+) -> Result<()> {
     let Some(option) = options.into_iter().flatten().next() else { return Ok(()) };
     let cause = message!((Message::option(option)) " is for a plan on a grid, and this is a run of vehicles");
-    Err(Error::new(cause).with_help("leave it out; the run holds its own site, vehicles and orders"))
+    Err(Error::new(cause)
+        .with_help("leave it out; the run holds its own site, vehicles and orders"))
 }

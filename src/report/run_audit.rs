@@ -62,7 +62,8 @@ impl RunAudit {
         let report = audit_run(run)?;
         let counts = RunFault::ALL.map(|kind| (kind.name(), report.count(kind)));
         let found = counts.iter().filter(|(_, count)| *count > 0);
-        let found: Vec<_> = found.map(|(kind, count)| counted(*count, &format!("{kind} finding"))).collect();
+        let found: Vec<_> =
+            found.map(|(kind, count)| counted(*count, &format!("{kind} finding"))).collect();
         let (robots, orders, seconds) = (run.robots.len(), run.orders.len(), run.seconds);
         let orders_finished = run.orders.iter().filter(|log| log.finished().is_some()).count();
         let (fleet, all) = (counted(robots as u64, "vehicle"), counted(orders as u64, "order"));
@@ -73,11 +74,15 @@ impl RunAudit {
             },
             message!("{fleet} for {seconds:.1} s; {orders_finished} of {all} finished."),
         ];
-        lines.extend(run.jam.iter().map(|jam| format!("It ends in a jam, from {:.1} s.", jam.since).into()));
+        lines.extend(
+            run.jam.iter().map(|jam| format!("It ends in a jam, from {:.1} s.", jam.since).into()),
+        );
         if !report.is_valid() {
             let shown = report.findings.iter().take(FINDINGS_SHOWN);
             lines.push(Message::default());
-            lines.extend(shown.map(|finding| format!("  {}", Printable(&finding.describe(run))).into()));
+            lines.extend(
+                shown.map(|finding| format!("  {}", Printable(&finding.describe(run))).into()),
+            );
             if report.findings.len() > FINDINGS_SHOWN {
                 lines.push(message!("  ... " [json] " lists the earliest 100 of each kind, and " [replay] " shows them in place"));
             }
@@ -85,8 +90,16 @@ impl RunAudit {
         }
         let gaps = [
             (true, "walls", "walls, since a layout's lanes are taken to be clear of them"),
-            (orders > 0, "service_times", "how long each pick and drop takes, which varies on purpose"),
-            (!run.closures.is_empty(), "closures", "closed lanes, since a vehicle that was already sent goes on"),
+            (
+                orders > 0,
+                "service_times",
+                "how long each pick and drop takes, which varies on purpose",
+            ),
+            (
+                !run.closures.is_empty(),
+                "closures",
+                "closed lanes, since a vehicle that was already sent goes on",
+            ),
         ];
         let gaps = gaps.iter().filter(|(applies, ..)| *applies);
         lines.extend(gaps.clone().map(|(.., gap)| message!("Not checked: {gap}.")));

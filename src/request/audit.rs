@@ -1,13 +1,14 @@
-//! Checking a plan from any solver.
+//! Checking a plan from any solver, or a run of vehicles.
 
 use gridtick_audit::Options;
-use gridtick_core::Result;
+use gridtick_core::{Message, Result};
 use gridtick_formats::Files;
 use serde::{Deserialize, Serialize};
 
 use super::keys::serialisable;
 use super::{Forbidden, Request, Watch};
-use crate::load::{LoadedPlan, PlanSource};
+use crate::check::check;
+use crate::load::{PlanSource, Recorded, refuse_for_a_run};
 use crate::report;
 
 serialisable!(Audit: "audit");
@@ -38,20 +39,65 @@ pub enum Tolerated {
     Swap,
 }
 
-impl Request for Audit {
-    type Loaded = LoadedPlan;
-    type Output = report::Audit;
+/// The verdict on what was [recorded](Recorded).
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+pub enum Audited {
+    /// On a plan.
+    Plan(Box<report::Audit>),
+    /// On a run of vehicles.
+    Run(Box<report::RunAudit>),
+}
 
-    fn load(&self, files: &mut Files) -> Result<LoadedPlan> {
-        self.source.load(files)
+impl Audited {
+    /// Whether it passes.
+    ///
+    /// # Errors
+    /// If nothing was found in a plan that lacks its floor.
+    pub fn verdict(&self) -> Result<bool> {
+        match self {
+            Self::Plan(report) => report.check_floor().map(|()| report.ok),
+            Self::Run(report) => Ok(report.ok),
+        }
     }
 
-    fn work(&self, loaded: &LoadedPlan, watch: &Watch) -> Result<report::Audit> {
-        let (imported, progress) = (&loaded.imported, |share| watch.report_share(share));
-        report::Audit::run(
-            imported,
-            &self.rules().with_absent(&imported.absent).with_progress(&progress),
-        )
+    /// The report in words, on several lines.
+    pub fn summary(&self) -> Message {
+        match self {
+            Self::Plan(report) => report.summary(),
+            Self::Run(report) => report.summary(),
+        }
+    }
+
+    /// Writes the options that its notes name as a front end does.
+    pub fn spell_notes(&mut self, spell: impl Fn(&Message) -> String) {
+        if let Self::Plan(report) = self {
+            report.notes.iter_mut().for_each(|note| *note = spell(note).into());
+        }
+    }
+}
+
+impl Request for Audit {
+    type Loaded = Recorded;
+    type Output = Audited;
+
+    fn load(&self, files: &mut Files) -> Result<Recorded> {
+        let (Self { allow, forbid, .. }, recorded) = (self, self.source.load_any(files)?);
+        if matches!(recorded, Recorded::Run(_)) {
+            refuse_for_a_run([check!(@allow), check!(@forbid)])?;
+        }
+        Ok(recorded)
+    }
+
+    fn work(&self, recorded: &Recorded, watch: &Watch) -> Result<Audited> {
+        Ok(match recorded {
+            Recorded::Plan(loaded) => {
+                let (imported, progress) = (&loaded.imported, |share| watch.report_share(share));
+                let rules = self.rules().with_absent(&imported.absent).with_progress(&progress);
+                Audited::Plan(report::Audit::run(imported, &rules)?.into())
+            }
+            Recorded::Run(loaded) => Audited::Run(report::RunAudit::run(&loaded.run)?.into()),
+        })
     }
 }
 

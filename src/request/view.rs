@@ -1,4 +1,4 @@
-//! Looking at a plan.
+//! Looking at a plan, or at a run of vehicles.
 
 use std::fmt::Write;
 use std::ops::RangeInclusive;
@@ -6,14 +6,14 @@ use std::ops::RangeInclusive;
 use gridtick_core::message::counted;
 use gridtick_core::{Error, Language, Plan, Result, message};
 use gridtick_formats::Files;
-use gridtick_replay::{Options, Replay, Screen};
+use gridtick_replay::{Options, Replay, RunOptions, RunReplay, Screen};
 use serde::{Deserialize, Serialize};
 
 use super::keys::serialisable;
 use super::{Lang, Request, Watch};
 #[cfg(feature = "cli")]
 use crate::load::parse;
-use crate::load::{LoadedPlan, PlanSource};
+use crate::load::{LoadedPlan, LoadedRun, PlanSource, Recorded};
 
 serialisable!(View: "view");
 
@@ -26,7 +26,7 @@ pub struct View {
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub source: PlanSource,
-    /// Draw only these ticks, both included; either end may be left out
+    /// Draw only these ticks, both included; either end may be left out. With vehicles, they are seconds
     #[cfg_attr(feature = "cli", arg(long, value_name = "FROM..TO", value_parser = parse::ticks))]
     pub ticks: Option<RangeInclusive<u64>>,
     /// Start paused at this tick; piped, print it [default: the first]
@@ -44,19 +44,43 @@ pub struct View {
 }
 
 impl Request for View {
-    type Loaded = LoadedPlan;
+    type Loaded = Recorded;
     type Output = String;
 
-    fn load(&self, files: &mut Files) -> Result<LoadedPlan> {
-        self.source.load(files)
+    fn load(&self, files: &mut Files) -> Result<Recorded> {
+        self.source.load_any(files)
     }
 
-    fn work(&self, loaded: &LoadedPlan, _: &Watch) -> Result<String> {
-        self.frame(&self.record(loaded, true)?, &loaded.imported.plan)
+    fn work(&self, recorded: &Recorded, _: &Watch) -> Result<String> {
+        match recorded {
+            Recorded::Plan(loaded) => {
+                self.frame(&self.record(loaded, true)?, &loaded.imported.plan)
+            }
+            Recorded::Run(loaded) => Err(loaded.not_as_text()),
+        }
+    }
+}
+
+impl LoadedRun {
+    pub(crate) fn not_as_text(&self) -> Error {
+        let error =
+            Error::new("it holds a run of vehicles, which is drawn to scale and not as text");
+        let help =
+            message!("save its replay as a page, with "[out]" run.html, or as a .png or a .gif");
+        error.in_file(&self.title).with_help(help)
     }
 }
 
 impl View {
+    /// The replay of a run of vehicles.
+    ///
+    /// # Errors
+    /// If the seconds lie outside the run, or it is too large to draw.
+    pub fn record_run<'a>(&self, loaded: &'a LoadedRun) -> Result<RunReplay<'a>> {
+        let options = RunOptions { seconds: self.ticks.clone(), ..RunOptions::default() };
+        RunReplay::new(&loaded.run, &options.with_input(&loaded.title))
+    }
+
     /// The replay. If it `is_for_a_frame`, the run may be of any length.
     ///
     /// # Errors

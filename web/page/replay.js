@@ -4,7 +4,7 @@ import { element, make } from "./dom.js";
 import { language, tab, theme } from "./settings.js";
 import { say } from "./words.js";
 
-/** @import { Viewer } from "../../crates/replay/src/page/viewer.js" */
+/** @import { AnyViewer } from "../../crates/replay/src/page/player.js" */
 /** @import { Engine } from "./engine.js" */
 /** @typedef {{record: string, ticks?: number[]}} Replay `ticks` are the part that is drawn, if not all is. */
 
@@ -40,7 +40,7 @@ export async function replayOf(engine) {
 export class ReplayCard {
   /** @type {Replay | undefined} */
   replay;
-  /** @type {Viewer | undefined} */
+  /** @type {AnyViewer | undefined} */
   viewer;
   /** The tick to rest on, or else it plays. @type {number | undefined} */
   tick;
@@ -75,7 +75,7 @@ export class ReplayCard {
   restOn(tick) {
     this.tick = tick;
     if (tick === undefined) return;
-    this.viewer?.seek(this.viewer.timeOf(String(tick)));
+    this.viewer?.goTo(String(tick));
     this.viewer?.redraw();
   }
 
@@ -97,7 +97,7 @@ export class ReplayCard {
     });
   }
 
-  /** The old viewer goes only once the new one is ready, so that nothing flickers. @param {Viewer=} viewer */
+  /** The old viewer goes only once the new one is ready, so that nothing flickers. @param {AnyViewer=} viewer */
   swap(viewer) {
     this.viewer?.destroy();
     this.viewer = viewer;

@@ -1,7 +1,8 @@
 //! The library's requests on dropped files, within the page's limits.
 
 use gridtick::Standing;
-use gridtick::load::LoadedPlan;
+use gridtick::load::{LoadedPlan, Recorded};
+use gridtick::replay::RunOptions;
 use gridtick::request::{
     Audit, Outcome, PlanFleet, PlanVacuum, PlanWarehouse, Request, Shifts, Watch,
 };
@@ -67,10 +68,19 @@ pub(crate) fn plan_warehouse(request: &PlanWarehouse) -> Result<Reply> {
 }
 
 pub(crate) fn audit(request: &Audit) -> Result<Reply> {
-    let (LoadedPlan { imported, title, .. }, mut report) = serve(request, |_| Ok(()))?;
-    let (summary, refusal) = (report.summary(), report.check_floor().err());
+    let (recorded, mut report) = serve(request, |_| Ok(()))?;
+    let (summary, refusal) = (report.summary(), report.verdict().err());
     worker::warn(&refusal.as_ref().map(gridtick::Error::message));
-    report.notes.iter_mut().for_each(|note| *note = spell(note).into());
-    Kept::Audited { imported: Box::new(imported), title, rules: request.rules() }.keep();
+    report.spell_notes(spell);
+    match recorded {
+        Recorded::Plan(loaded) => {
+            let LoadedPlan { imported, title, .. } = *loaded;
+            Kept::Audited { imported: Box::new(imported), title, rules: request.rules() }.keep();
+        }
+        Recorded::Run(loaded) => {
+            let options = RunOptions::default().with_input(loaded.title);
+            Kept::Run { run: loaded.run, options }.keep();
+        }
+    }
     Ok(Reply::of(&report, &summary).with("has_plan", &true).with("lacks_floor", &refusal.is_some()))
 }

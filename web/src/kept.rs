@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gridtick::format::{Imported, Labels, PlanFormat};
-use gridtick::replay::{self, Medium, Options};
+use gridtick::layout::Run;
+use gridtick::replay::{self, Medium, Options, RunOptions, RunReplay};
 use gridtick::warehouse::Warehouse;
 use gridtick::{Plan, audit, judge, load};
 use gridtick_formats::WaypointFiles;
@@ -20,6 +22,7 @@ thread_local!(static KEPT: RefCell<Option<Kept>> = const { RefCell::new(None) })
 pub(crate) enum Kept {
     Planned(Planned),
     Audited { imported: Box<Imported>, title: String, rules: audit::Options<'static> },
+    Run { run: Arc<Run>, options: RunOptions },
     Tested { report: Box<judge::Report>, title: String },
 }
 
@@ -52,7 +55,7 @@ impl Kept {
         match self {
             Self::Planned(planned) => Ok((&planned.plan, planned.labels.clone())),
             Self::Audited { imported, .. } => Ok((&imported.plan, imported.labels())),
-            Self::Tested { .. } => Err(nothing()),
+            Self::Run { .. } | Self::Tested { .. } => Err(nothing()),
         }
     }
 
@@ -67,11 +70,22 @@ impl Kept {
                 let options = options.with_input(title).with_import(imported);
                 alone(&imported.plan, options.with_audit(rules.with_absent(&imported.absent)))
             }
+            Self::Run { .. } => Err(nothing()),
             Self::Tested { report, title } => {
                 report.replay(&options.with_input(title))?.ok_or_else(nothing)
             }
         }
     }
+}
+
+/// For a run of vehicles, `ticks` are seconds.
+fn replay_of<'a>(
+    run: &'a Run,
+    options: &RunOptions,
+    ticks: Option<[u64; 2]>,
+) -> Result<RunReplay<'a>> {
+    let seconds = ticks.map(|[first, last]| first..=last);
+    Ok(RunReplay::new(run, &RunOptions { seconds, ..options.clone() })?)
 }
 
 fn nothing() -> Failure {
@@ -86,7 +100,10 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub(crate) fn run(self) -> Result<Reply> {
-        let record = Kept::with(|kept| Ok(kept.replay(self.ticks)?.page_record()))?;
+        let record = Kept::with(|kept| match kept {
+            Kept::Run { run, options } => Ok(replay_of(run, options, self.ticks)?.page_record()),
+            _ => Ok(kept.replay(self.ticks)?.page_record()),
+        })?;
         Ok(Reply::default().with("record", &record))
     }
 }
@@ -112,6 +129,7 @@ enum Format {
 impl Save {
     pub(crate) fn run(self) -> Result<Reply> {
         Kept::with(|kept| match self.format {
+            _ if let Kept::Run { run, options } = kept => self.vehicle_run(run, options),
             Format::Plan(format) => self.plan(kept, format),
             Format::Lorr => self.league_output(kept),
             Format::Waypoints => self.waypoints(kept.plan()?.0),
@@ -128,6 +146,20 @@ impl Save {
         format.check(plan, &labels)?;
         worker::warn(&format.warnings(&labels));
         write(&self.name, |out| format.write(plan, &labels, out))
+    }
+
+    fn vehicle_run(&self, run: &Run, options: &RunOptions) -> Result<()> {
+        match self.format {
+            Format::Plan(PlanFormat::Gridtick) => {
+                write(&self.name, |out| gridtick_formats::write_run(run, out))
+            }
+            Format::Replay => {
+                let (medium, ticks) = (Medium::of(&self.name)?, self.ticks);
+                let replay = replay_of(run, options, ticks)?;
+                write(&self.name, |out| replay.write(medium, out))
+            }
+            _ => Err(Failure::new("only gridtick's own plan file holds a run of vehicles")),
+        }
     }
 
     fn league_output(&self, kept: &Kept) -> Result<()> {

@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 
 use self::player::{Overlay, Player};
 use crate::cli::{Verdict, args, output, replay};
+use crate::load::Recorded;
 use crate::request::{Request, View};
 use crate::{Language, Plan};
 
@@ -34,7 +35,15 @@ pub(crate) struct Args {
 pub(crate) fn main(Args { mut request, out }: Args) -> Result<Verdict> {
     out.as_deref().map_or(Ok(()), replay::check)?;
     let language = Language::from(*request.lang.get_or_insert_with(args::locale));
-    let loaded = args::load(|files| request.load(files))?;
+    let loaded = match args::load(|files| request.load(files))? {
+        Recorded::Plan(loaded) => loaded,
+        Recorded::Run(loaded) => {
+            let path = out.ok_or_else(|| loaded.not_as_text())?;
+            let replay = request.record_run(&loaded).with_context(|| loaded.title.clone())?;
+            replay::write_run(&replay, &path);
+            return Ok(Verdict::Good);
+        }
+    };
     loaded.imported.note_messages().for_each(|note| output::note(output::spell(&note)));
     let (plan, is_played) = (&loaded.imported.plan, io::stdout().is_terminal());
     let replay = request.record(&loaded, !is_played).with_context(|| loaded.title.clone())?;
