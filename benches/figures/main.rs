@@ -2,6 +2,7 @@
 
 mod coverage;
 mod growth;
+mod jams;
 mod judge;
 mod measure;
 mod plan_fleet;
@@ -27,6 +28,7 @@ enum Table {
     RealFloor,
     Judge,
     Slips,
+    Jams,
     Warehouse,
 }
 
@@ -89,6 +91,7 @@ fn main() -> Result<()> {
             Table::Coverage => coverage::main(&args),
             Table::RealFloor => real_floor::main(&args),
             Table::Warehouse => warehouse::main(&args.warehouse, &args.only),
+            Table::Jams => jams::main(),
             Table::Slips => slips::main(&args.slips, &args.only),
             Table::Judge => judge::main(&args),
         }?;

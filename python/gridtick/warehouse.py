@@ -57,7 +57,7 @@ class WarehouseRun(Result):
     jammed: bool
     """Whether robots blocked each other while an order was open. The figures are then of the jam."""
     jam: dict[str, Any] | None
-    """Its `robots`, `cell`, `xy` and `tick`, and whether it clears and `recurs`."""
+    """Its `robots`, `cell`, `xy` and `tick`."""
     interrupted: bool
     illegal_ticks: int
     late_ticks: int

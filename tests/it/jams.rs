@@ -31,26 +31,40 @@ fn report(command: &mut Command) -> Value {
 }
 
 #[test]
-fn a_narrow_floor_finishes_its_orders_or_says_that_it_jammed() {
-    for (floor, flags) in [
-        ("two-bays", "--robots 2 --iterations 20"),
-        ("bends", "--robots 2 --iterations 20"),
-        ("idle-on-station", "--robots 2 --iterations 20"),
-        ("maze", "--robots 2 --iterations 20"),
-        ("one-way", "--robots 3 --iterations 100 --one-way w.csv"),
+fn a_narrow_floor_finishes_its_orders_in_good_time_with_any_iterations() {
+    for (floor, flags, most_ticks) in [
+        ("two-bays", "--robots 2", 25),
+        ("bends", "--robots 2", 165),
+        ("idle-on-station", "--robots 2", 60),
+        ("maze", "--robots 2", 345),
+        ("one-way", "--robots 3 --one-way w.csv", 257),
     ] {
-        let report = report(&mut narrow(floor, &format!("--orders o.csv --duration 2000 {flags}")));
-        assert_eq!(report["jammed"], report["tasks_left"] != 0, "{floor}: {report}");
-        assert_eq!(report["jammed"], report["limit"]["kind"] == "jam", "{floor}: {report}");
+        for effort in ["--iterations 0", "--iterations 1", "--iterations 100"] {
+            let flags = format!("--orders o.csv --duration 2000 {flags} {effort}");
+            let report = report(&mut narrow(floor, &flags));
+            assert_eq!(report["tasks_left"], 0, "{floor} {effort}: {report}");
+            assert!(report["ticks"].as_u64() <= Some(most_ticks), "{floor} {effort}: {report}");
+        }
     }
 }
 
 #[test]
-fn a_larger_fleet_that_finishes_less_in_a_long_lane_has_jammed() {
-    let report = report(&mut narrow("long-lane", "--robots 4,6 --duration 1500 --iterations 30"));
-    let [four, six] = [0, 1].map(|at| report["runs"][at]["tasks_per_hour"].as_f64().unwrap());
-    assert!(six > 0.9 * four || report["runs"][1]["jammed"] == true, "{report}");
-    assert!(report["jammed"] == false || report["enough_robots"].is_null(), "{report}");
+fn more_robots_finish_no_less_in_a_long_lane() {
+    let report = report(&mut narrow("long-lane", "--robots 4,6,8 --duration 1500 --iterations 30"));
+    let rates = [0, 1, 2].map(|at| report["runs"][at]["tasks_per_hour"].as_f64().unwrap());
+    assert!(rates[0] > 120.0 && rates[0] <= rates[1].min(rates[2]), "{rates:?}");
+    assert_eq!(report["jammed"], false);
+}
+
+#[test]
+fn robots_that_cannot_pass_have_jammed() {
+    let scratch = Scratch::new();
+    scratch.file("a.map", ".......\n");
+    scratch.file("s.csv", "name,row,col\nA,0,0\nB,0,6\n");
+    scratch.file("o.csv", "order,from,to\n1,A,B\n");
+    let mut command = plan("--map a.map --stations s.csv --orders o.csv --robots 2 --iterations 1");
+    let report = report(command.args(["--duration", "200"]).current_dir(scratch.path("")));
+    assert_eq!((&report["jammed"], &report["limit"]["kind"]), (&json!(true), &json!("jam")));
 }
 
 /// Two robots in a corridor of five cells, each with an order at the other's end.
@@ -74,7 +88,7 @@ fn a_jam_names_its_robots_place_and_tick_even_if_they_keep_moving() {
         tick => [[Left, Left, Forward][tick as usize % 3], Wait],
     };
     let run = corridor(back_and_forth, 99);
-    let jam = json!({"robots": [0, 1], "cell": [0, 4], "xy": null, "tick": 3, "recurs": false});
+    let jam = json!({"robots": [0, 1], "cell": [0, 4], "xy": null, "tick": 3});
     assert_eq!((json!(run.jam), &run.limit), (jam, &Limit::Jam));
     let summary = run.summary().to_string();
     assert!(summary.contains("robots 0 and 1 got no further after tick 3, at (0, 4)"), "{summary}");

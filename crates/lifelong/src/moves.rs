@@ -61,6 +61,12 @@ pub(super) fn turned(pose: PoseId, quarters: u32) -> PoseId {
     pose & !3 | (pose + quarters) & 3
 }
 
+/// The fewest quarter turns from the facing of one pose to that of another.
+#[inline]
+pub(super) fn quarters_between(from: PoseId, to: PoseId) -> u32 {
+    [0, 1, 2, 1][to.wrapping_sub(from) as usize % 4]
+}
+
 #[inline]
 pub(super) fn poses_of(vertex: Vertex) -> std::ops::Range<PoseId> {
     4 * vertex..4 * vertex + 4
@@ -158,6 +164,11 @@ impl MoveGraph {
         works.map(|station| self.graph.vertex(station.cell)).collect()
     }
 
+    /// Whether a robot may move from a vertex to its neighbour.
+    pub(super) fn leads(&self, from: Vertex, to: Vertex) -> bool {
+        self.ahead[4 * from as usize + self.graph.direction(from, to)] != NONE
+    }
+
     /// The pose that makes the move from `pose` in reverse, if one-way aisles let both be made.
     #[inline]
     pub(super) fn opposite(&self, pose: PoseId) -> Option<PoseId> {
@@ -167,7 +178,7 @@ impl MoveGraph {
 }
 
 /// The vertices that `moves` lead to from `hub`.
-fn reached(hub: Vertex, moves: &[PoseId]) -> Vec<bool> {
+pub(super) fn reached(hub: Vertex, moves: &[PoseId]) -> Vec<bool> {
     let mut is_reached = vec![false; moves.len() / 4];
     is_reached[hub as usize] = true;
     let mut bfs = Bfs::default();

@@ -249,6 +249,14 @@ impl Warehouse {
         }
     }
 
+    /// Whether a robot is sure to get to its errand, however long that takes. It is if gridtick's
+    /// planner plans for it, and has not found that the others leave it no way.
+    pub fn will_arrive(&self, robot: usize) -> bool {
+        self.planner.is_none()
+            && self.state().robots().get(robot).is_some_and(|robot| robot.task.is_some())
+            && !self.controller.is_cut_off(robot)
+    }
+
     /// The least ticks from one errand on `cell` to the next, with the way in and out of a dead end.
     pub fn ticks_to_serve(&self, cell: Cell) -> u32 {
         self.state().site().ticks_at(cell) + 1 + self.controller.ticks_to_change(cell)

@@ -16,8 +16,7 @@ pub(super) struct Journey {
     pub(super) visited: FxHashSet<Cell>,
     /// The last tick in which it set out, got further or was served.
     pub(super) advanced: u64,
-    /// Its moves and turns since then.
-    pub(super) retraced: u64,
+    /// Its turns since then.
     turns: u32,
     /// The ticks in which it was held since it took its task.
     pub(super) held: u64,
@@ -26,7 +25,7 @@ pub(super) struct Journey {
 impl Journey {
     pub(super) fn new(cell: Cell) -> Self {
         let (facing, visited) = (Heading::East, FxHashSet::default());
-        Self { cell, facing, task: None, visited, advanced: 0, retraced: 0, turns: 0, held: 0 }
+        Self { cell, facing, task: None, visited, advanced: 0, turns: 0, held: 0 }
     }
 
     pub(super) fn take(&mut self, task: Option<usize>, tick: u64) {
@@ -41,7 +40,7 @@ impl Journey {
     }
 
     pub(super) fn advance(&mut self, tick: u64) {
-        (self.advanced, self.retraced, self.turns) = (tick, 0, 0);
+        (self.advanced, self.turns) = (tick, 0);
     }
 
     /// Notes the action that has just been taken towards `errand`, and returns whether it was of use.
@@ -52,7 +51,6 @@ impl Journey {
         }
         let is_turn = matches!(action, Action::Left | Action::Right);
         self.turns += u32::from(is_turn);
-        self.retraced += u64::from(action == Action::Forward);
         is_turn && self.turns <= NEEDED_TURNS
     }
 }

@@ -100,7 +100,7 @@ impl WarehouseRun {
         let (simulation, state, history) =
             (warehouse.simulation(), warehouse.state(), warehouse.history());
         let (site, ticks, finished) = (state.site(), state.tick(), state.tasks_finished());
-        let (usage, tick) = (Usage::of(simulation, history.ticks()), site.seconds_per_tick());
+        let (usage, tick) = (Usage::of(warehouse), site.seconds_per_tick());
         let mean =
             |sum: u64, count: u64| (count > 0).then(|| round(sum as f64 * tick / count as f64));
         let is_listed = matches!(simulation.problem().supply(), Supply::Orders(_));

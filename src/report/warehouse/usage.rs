@@ -1,7 +1,7 @@
 //! Adds up how a run's robots and stations spent their time.
 
 use gridtick_core::grid::Cell;
-use gridtick_lifelong::{Action, Simulation, State, Tick};
+use gridtick_lifelong::{Action, State, Warehouse};
 use rustc_hash::FxHashMap;
 
 use super::jam::{Jam, Watch};
@@ -26,7 +26,8 @@ pub(super) struct Usage {
 }
 
 impl Usage {
-    pub(super) fn of(simulation: &Simulation, history: &[Tick]) -> Self {
+    pub(super) fn of(warehouse: &Warehouse) -> Self {
+        let (simulation, history) = (warehouse.simulation(), warehouse.history().ticks());
         let (state, site) = (simulation.state(), simulation.state().site());
         let none = vec![0; site.stations().len()];
         let mut usage = Self { served: none.clone(), serving: none, ..Self::default() };
@@ -46,7 +47,6 @@ impl Usage {
                 usage.add(state, robot, action, at);
                 watch.see(index, robot, action, at);
             }
-            watch.end_tick(state, &robots, at);
             let known = state.tasks().partition_point(|task| task.revealed < at) as u64;
             if known > finished + usage.busy - before {
                 usage.ticks_with_backlog += 1;
@@ -54,7 +54,7 @@ impl Usage {
             }
             finished += tick.finished.len() as u64;
         }
-        usage.jam = watch.verdict(simulation, &robots, usage.busy);
+        usage.jam = watch.verdict(warehouse, &robots);
         usage
     }
 

@@ -2,6 +2,8 @@
 
 mod driver;
 mod events;
+mod narrow;
+mod passing;
 mod reach;
 
 use std::time::Duration;

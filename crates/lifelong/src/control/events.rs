@@ -53,6 +53,7 @@ impl Controller {
         let pose = self.free_pose(position, &FxHashSet::default())?;
         self.ledger.join(robot, pose);
         self.router.join();
+        self.dispatcher.forget_confines();
         self.reach.admit(&self.tables.moves, vertex_of(pose));
         self.occupants.as_mut().map(|occupants| occupants.insert(vertex_of(pose), robot));
         self.precedence.place(robot, vertex_of(pose), &mut self.ledger)
@@ -81,6 +82,7 @@ impl Controller {
             self.reach.admit(&self.tables.moves, vertex_of(pose));
             self.precedence.place(position.robot, vertex_of(pose), &mut self.ledger)?;
         }
+        self.dispatcher.forget_confines();
         self.occupants = None;
         Ok(())
     }
@@ -132,6 +134,7 @@ impl Controller {
         self.are_closures_stale |= self.ledger.robots[index].is_broken;
         self.ledger.leave(index);
         self.router.leave(index);
+        self.dispatcher.forget_confines();
         self.occupants = None;
         self.precedence.remove(robot)
     }

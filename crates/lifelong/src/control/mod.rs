@@ -90,13 +90,12 @@ impl Controller {
     /// Decides which robot holds which order.
     pub fn dispatch(&mut self) {
         self.refresh_closures();
-        let is_stalled = |index| self.router.is_stalled(index);
         self.dispatcher.dispatch(
             &mut self.ledger,
             &self.site,
             &self.tables,
             &self.tuning,
-            is_stalled,
+            &self.router,
         );
     }
 
@@ -178,6 +177,11 @@ impl Controller {
         self.guidance().lanes(&self.tables.moves)
     }
 
+    /// Whether the robot with this index has been found to have no way to its errand.
+    pub(super) fn is_cut_off(&self, index: usize) -> bool {
+        self.router.is_stalled(index)
+    }
+
     /// The ticks that are lost between two robots' errands on `cell`, if that is in a dead end.
     pub(super) fn ticks_to_change(&self, cell: Cell) -> u32 {
         let moves = &self.tables.moves;
@@ -233,6 +237,7 @@ impl Controller {
             *tables = tables.with_moves(Arc::new(MoveGraph::new(site, closed)));
             self.router.change_floor(site, tables, &self.tuning, ledger.robots.len());
             self.dispatcher.renew(&ledger.orders, tables, &mut searches[0]);
+            self.dispatcher.forget_confines();
         }
     }
 }

@@ -44,6 +44,8 @@ pub(super) struct OpenOrder {
     /// Whether it is for that robot alone.
     pub(super) is_reserved: bool,
     pub(super) rank: Rank,
+    /// How many times it has been given to a robot.
+    pub(super) holders: u32,
     /// The tick at which it came.
     came: u64,
 }
@@ -113,7 +115,8 @@ impl Orders {
             self.by_age.insert(rank.number, id);
         }
         let is_reserved = robot.is_some();
-        self.all.insert(id, OpenOrder { errands, done: 0, robot, is_reserved, rank, came });
+        self.all
+            .insert(id, OpenOrder { errands, done: 0, robot, is_reserved, rank, holders: 0, came });
     }
 
     pub(super) fn remove(&mut self, id: OrderId) -> Option<OpenOrder> {
@@ -127,6 +130,7 @@ impl Orders {
     pub(super) fn set_robot(&mut self, id: OrderId, robot: Option<RobotId>) {
         let Some(order) = self.all.get_mut(&id) else { return };
         order.robot = robot;
+        order.holders = order.holders.saturating_add(robot.is_some().into());
         match robot {
             Some(_) => self.waiting.remove(&(order.rank, id)),
             None => self.waiting.insert((order.rank, id)),

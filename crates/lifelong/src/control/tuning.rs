@@ -113,6 +113,24 @@ pub(super) struct Tuning {
     /// After this many ticks of being stuck, a robot outweighs all others.
     pub(super) patience: u32,
 
+    /// A robot gets a manoeuvre after this many ticks without progress, and one does after this many in
+    /// which none has made any. Fewer ends a jam sooner, but the window is quicker in a mere crowd.
+    pub(super) stall: u32,
+    pub(super) fleet_stall: u32,
+    /// Every trip is a manoeuvre if a robot would cut the floor in two on more than this share of it.
+    pub(super) narrow_share: f32,
+    /// Elsewhere a robot crosses a passage of this many such cells by a manoeuvre, which begins and
+    /// ends about this many ticks from it.
+    pub(super) shortest_passage: usize,
+    pub(super) approach: usize,
+    pub(super) manoeuvres_a_tick: usize,
+    /// A manoeuvre is put off if its robot would wait for its station for more than these ticks.
+    pub(super) queueing: u32,
+    /// The ticks after which a robot that had no manoeuvre looks for one again.
+    pub(super) retry: u64,
+    /// An order stays with its robot once it has had this many, or a jam could pass it on for ever.
+    pub(super) most_holders: u32,
+
     /// The most searches in one chain, and for one robot of it. More finds rarer changes, slowly.
     pub(super) searches_in_a_chain: u32,
     pub(super) tries_for_a_robot: u32,
@@ -191,6 +209,16 @@ impl Tuning {
             weight: 64,
             impatience: 0.3,
             patience: if is_packed { 200 } else { 40 },
+            // Where only the count matters, it pays to let some robots of a crowd wait for long.
+            stall: if is_for_count { 40 + 4 * robots as u32 } else { 6 + robots as u32 },
+            fleet_stall: if is_for_count { 20 } else { 4 },
+            narrow_share: 0.3,
+            shortest_passage: 6,
+            approach: 4,
+            manoeuvres_a_tick: 8,
+            queueing: 8,
+            retry: 64,
+            most_holders: if is_for_count { 100 } else { 12 },
             searches_in_a_chain: 12,
             tries_for_a_robot: 2,
             most_notice: if rules.forbid.following { 5 } else { 2 },

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use gridtick_core::grid::Cell;
-use gridtick_search::{Dijkstra, Vertex};
+use gridtick_search::{Dijkstra, Graph, Vertex};
 
 use crate::control::orders::OpenOrder;
 use crate::control::protocol::OrderId;
+use crate::control::routing::Confines;
 use crate::control::tables::{CostTable, CostTables, FAR};
 
 pub(super) struct Estimate {
@@ -52,5 +53,10 @@ pub(super) struct Candidate<'a> {
 impl Candidate<'_> {
     pub(super) fn class(&self) -> (u64, bool) {
         self.order.rank.class()
+    }
+
+    /// Whether `robot` can get past the others to all its stops.
+    pub(super) fn suits(&self, robot: usize, confines: &Confines, graph: &Graph) -> bool {
+        confines.allow(robot, self.order.errands.iter().map(|&cell| graph.vertex(cell)))
     }
 }

@@ -3,7 +3,8 @@
 //! In each tick, the robots that are idle or only on their way to an order bid in an auction for the
 //! orders that are not begun. A robot's cost for an order is the cost of getting to its first errand,
 //! plus a bias for the order's age or length. Each class of urgency has an auction of its own, the most
-//! urgent first. No more robots are put to work than the floor can bear.
+//! urgent first. No more robots are put to work than the floor can bear, and none gets an order for
+//! which it could not get past the others.
 
 mod admission;
 mod auction;
@@ -23,6 +24,7 @@ use super::costs::TICK;
 use super::ledger::Ledger;
 use super::orders::Orders;
 use super::protocol::OrderId;
+use super::routing::{Confines, Router};
 use super::rules::Service;
 use super::tables::{CostTables, FAR};
 use super::tuning::Tuning;
@@ -36,12 +38,19 @@ pub(super) struct Dispatcher {
     estimates: FxHashMap<OrderId, Estimate>,
     /// The most robots that work at once.
     most_working: usize,
+    /// It is `None` if the floor or the fleet has changed since it was worked out.
+    confines: Option<Confines>,
     rng: Rng,
 }
 
 impl Dispatcher {
     pub(super) fn new(most_working: usize, seed: u64) -> Self {
-        Self { estimates: FxHashMap::default(), most_working, rng: Rng::new(seed) }
+        Self { estimates: FxHashMap::default(), most_working, confines: None, rng: Rng::new(seed) }
+    }
+
+    /// Takes note that robots have come, gone or been moved by hand, or that other cells are closed.
+    pub(super) fn forget_confines(&mut self) {
+        self.confines = None;
     }
 
     /// Takes note of a new order that any robot may take.
@@ -67,24 +76,25 @@ impl Dispatcher {
         }
     }
 
-    /// Changes who holds what. A robot that `is_stalled` has no way to its next errand.
+    /// Changes who holds what.
     pub(super) fn dispatch(
         &mut self,
         ledger: &mut Ledger,
         site: &Site,
         tables: &CostTables,
         tuning: &Tuning,
-        is_stalled: impl Fn(usize) -> bool,
+        router: &Router,
     ) {
         let (robots, orders, graph) = (&ledger.robots, &ledger.orders, &tables.moves.graph);
         debug_assert!(self.estimates.len() <= orders.len(), "finished orders are forgotten");
         // A robot that is broken or cut off takes up no room on the floor's ways or at its stations.
         let at_work: Vec<_> = (0..robots.len())
-            .map(|at| robots[at].order.filter(|_| !robots[at].is_broken && !is_stalled(at)))
+            .map(|at| robots[at].order.filter(|_| !robots[at].is_broken && !router.is_stalled(at)))
             .collect();
         let (working, busy) =
             (self.most_working.min(robots.len()), at_work.iter().flatten().count());
-        let chosen = self.choose_bidders(ledger, tuning, working, busy);
+        let chosen = self.choose_bidders(ledger, router, tuning, working, busy);
+        let confines = &*self.confines.get_or_insert_with(|| Confines::new(&tables.moves, robots));
         let bidding_at_work = chosen.iter().filter_map(|&robot| at_work[robot]).count();
         let mut room = working.saturating_sub(busy - bidding_at_work).min(chosen.len());
 
@@ -92,7 +102,11 @@ impl Dispatcher {
             |id| Some(Candidate { id, estimate: self.estimates.get(&id)?, order: &orders[id] });
         let held = chosen.iter().filter_map(|&robot| robots[robot].order);
         let mut candidates: Vec<_> = held.filter_map(candidate).collect();
-        let waiting = orders.waiting().filter_map(candidate);
+        let is_possible = |candidate: &Candidate| {
+            confines.is_empty()
+                || (0..robots.len()).any(|robot| candidate.suits(robot, confines, graph))
+        };
+        let waiting = orders.waiting().filter_map(candidate).filter(is_possible);
         if tuning.scale.rules.service == Service::InTurn {
             let wanted = if room < chosen.len() { room } else { 2 * room + 2 };
             let under_way = at_work.iter().flatten().map(|&order| orders[order].errands_left());
@@ -116,7 +130,7 @@ impl Dispatcher {
         };
         let (mut bidders, mut won): (Vec<_>, _) = (chosen.iter().map(bidder).collect(), Vec::new());
         for class in candidates.chunk_by(|one, other| one.class() == other.class()) {
-            let pairs = Round::new(graph, &bidders, class, tuning).best_pairs(room);
+            let pairs = Round::new(graph, confines, &bidders, class, tuning).best_pairs(room);
             room -= pairs.len();
             won.extend(pairs.iter().map(|&(at, lot)| (bidders[at].robot, Some(class[lot].id))));
             let winners: FxHashSet<_> = pairs.iter().map(|&(at, _)| bidders[at].robot).collect();
@@ -132,16 +146,22 @@ impl Dispatcher {
     fn choose_bidders(
         &mut self,
         ledger: &Ledger,
+        router: &Router,
         tuning: &Tuning,
         working: usize,
         busy: usize,
     ) -> Vec<usize> {
+        let is_kept = |index: usize| {
+            let holders = ledger.robots[index].order.map_or(0, |id| ledger.orders[id].holders);
+            router.is_committed(index)
+                || holders >= tuning.most_holders && !router.is_stalled(index)
+        };
         let (mut idle, mut on_their_way) = (Vec::new(), Vec::new());
         for (index, robot) in ledger.robots.iter().enumerate().filter(|(_, robot)| !robot.is_broken)
         {
             if robot.order.is_none() {
                 idle.push(index);
-            } else if robot.stood == 0 && ledger.binding_order(index).is_none() {
+            } else if robot.stood == 0 && ledger.binding_order(index).is_none() && !is_kept(index) {
                 on_their_way.push(index);
             }
         }
@@ -171,6 +191,7 @@ struct Bidder {
 /// One auction, in which robots bid for the orders of one class.
 struct Round<'a> {
     graph: &'a Graph,
+    confines: &'a Confines,
     bidders: &'a [Bidder],
     candidates: &'a [Candidate<'a>],
     /// For each candidate, its first errand, and what is added to the cost of getting there.
@@ -182,6 +203,7 @@ struct Round<'a> {
 impl<'a> Round<'a> {
     fn new(
         graph: &'a Graph,
+        confines: &'a Confines,
         bidders: &'a [Bidder],
         candidates: &'a [Candidate],
         tuning: &Tuning,
@@ -199,7 +221,7 @@ impl<'a> Round<'a> {
             (order.errands[0], bias as i32)
         };
         let lots = candidates.iter().map(lot).collect();
-        Self { graph, bidders, candidates, lots, loyalty: tuning.loyalty }
+        Self { graph, confines, bidders, candidates, lots, loyalty: tuning.loyalty }
     }
 
     /// Up to `most` bidders that win a lot, each with its lot.
@@ -231,8 +253,13 @@ impl Market for Round<'_> {
     }
 
     fn cost(&mut self, bidder: usize, lot: usize) -> Option<i32> {
-        let Bidder { pose, held, .. } = self.bidders[bidder];
+        let Bidder { robot, pose, held, .. } = self.bidders[bidder];
         let Candidate { id, estimate, .. } = self.candidates[lot];
+        if !self.confines.is_empty()
+            && !self.candidates[lot].suits(robot, self.confines, self.graph)
+        {
+            return None;
+        }
         let way = estimate.table.get(pose);
         let cost = (way + self.lots[lot].1 - self.loyalty).max(self.least(bidder, lot));
         (way < FAR && self.graph.region(vertex_of(pose)) == self.graph.region(estimate.first))

@@ -68,6 +68,8 @@ pub(super) enum Goal {
     Queue(Arc<CostTable>, i32),
     /// To reach any goal of a table.
     Park(Arc<CostTable>),
+    /// To stay where it is.
+    Stay,
     /// To keep out of dead ends and off stations.
     #[default]
     Yield,
@@ -88,7 +90,7 @@ pub(in crate::control) enum Hold {
     Free = 0,
     /// It is late or being served, and may be free in the next tick.
     ThisTick = 1,
-    /// It has broken down.
+    /// It has broken down, or a manoeuvre moves it.
     Indefinitely = 255,
 }
 
@@ -109,6 +111,8 @@ pub(super) struct Agent {
 #[derive(Clone, Copy)]
 pub(super) struct CostModel<'a> {
     pub(super) moves: &'a MoveGraph,
+    /// [`MoveGraph::ahead`], less the moves that would get in the way of a manoeuvre.
+    pub(super) ahead: &'a [PoseId],
     pub(super) costs: &'a Costs,
     /// For each vertex, the cost of being in the way there: in a dead end, or at a station.
     pub(super) obstruction: &'a [i32],
@@ -133,6 +137,7 @@ impl Agent {
                 (table.get(pose) - gap).clamp(0, FAR) + 2 * too_near + obstruction()
             }
             Goal::Park(table) => table.get(pose),
+            Goal::Stay => 0,
             Goal::Yield => obstruction(),
         }
     }

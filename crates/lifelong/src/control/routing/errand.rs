@@ -39,6 +39,12 @@ pub(super) struct ErrandState {
     pub(super) near_since: Option<u64>,
     /// The tick at which it had been stuck for too long.
     pub(super) desperate_since: Option<u64>,
+    /// As `best` and `stuck`, but waiting in line or being late only pauses them, so that nothing hides
+    /// a jam.
+    pub(super) nearest: i32,
+    pub(super) lost: u32,
+    /// The tick at which no manoeuvre could get it to its errand.
+    pub(super) gave_up: Option<u64>,
 }
 
 impl ErrandState {
@@ -63,7 +69,26 @@ impl ErrandState {
         if errand != self.errand {
             *self = Self { errand, start, ..Self::default() };
         }
-        (self.subgoals, self.best, self.is_stale) = (subgoals, FAR, false);
+        (self.subgoals, self.is_stale) = (subgoals, false);
+        self.forget_costs();
+    }
+
+    /// Measures progress from the next tick on, since the costs have changed.
+    pub(super) fn forget_costs(&mut self) {
+        (self.best, self.nearest) = (FAR, FAR);
+    }
+
+    /// Whether the window has had its chance to get the robot there.
+    pub(super) fn is_stalled(&self, tuning: &Tuning) -> bool {
+        self.stuck.min(self.lost) > tuning.stall
+            || self.lost > 3 * tuning.stall
+            || self.gave_up.is_some()
+    }
+
+    /// Has the robot do as an idle one does, until it looks for its way again.
+    pub(super) fn give_up(&mut self, tick: u64) {
+        self.subgoals.clear();
+        self.gave_up = Some(tick);
     }
 
     /// Works out what is left from where `robot` is now.
@@ -84,7 +109,7 @@ impl ErrandState {
             }
             if subgoal.local.is_none() && !tables.is_exact(subgoal.vertex) {
                 subgoal.refine(tables, tuning, search);
-                self.best = FAR;
+                (self.best, self.nearest) = (FAR, FAR);
             }
             from = 4 * subgoal.vertex;
         }
@@ -103,6 +128,8 @@ impl ErrandState {
             .map_or(0, |subgoal| subgoal.cost(moves, pose) + subgoal.rest - stood);
         self.stuck = if self.left < self.best { 0 } else { self.stuck + 1 };
         self.recently_stuck = (self.recently_stuck * 0.9).max(self.stuck as f32 - 3.0);
+        self.lost = if self.left < self.nearest { 0 } else { self.lost + 1 };
+        self.nearest = self.nearest.min(self.left);
         self.age += 1;
         self.best = self.best.min(self.left);
     }

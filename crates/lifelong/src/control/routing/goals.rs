@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::agent::{Agent, Goal, Hold, Progress};
 use super::errand::ErrandState;
 use super::parking::Parking;
-use super::queues::{Claim, take_turns};
+use super::queues::{Claim, Waiting, take_turns};
 use super::weights::weigh;
 use crate::control::costs::TICK;
 use crate::control::ledger::Ledger;
@@ -20,13 +20,13 @@ use crate::site::Site;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Goals {
     /// By robot.
-    errands: Vec<ErrandState>,
+    pub(super) errands: Vec<ErrandState>,
     /// By robot, the errand that its path was planned for, or `NONE`.
     planned_for: Vec<Vertex>,
     pub(super) parking: Parking,
     /// They are set afresh in each tick, and kept only for their memory.
     #[serde(skip)]
-    agents: Vec<Agent>,
+    pub(super) agents: Vec<Agent>,
 }
 
 impl Goals {
@@ -65,7 +65,7 @@ impl Goals {
     /// Changes to `tables`, which have other costs for the same moves.
     pub(super) fn renew(&mut self, tables: &CostTables, search: &mut Dijkstra) {
         for errand in &mut self.errands {
-            errand.best = FAR;
+            errand.forget_costs();
             for subgoal in &mut errand.subgoals {
                 (subgoal.table, subgoal.local) =
                     (tables.table(subgoal.vertex, search).clone(), None);
@@ -90,7 +90,7 @@ impl Goals {
         begun.filter_map(|errand| Some((errand.subgoals.first()?.vertex, errand.start)))
     }
 
-    /// The agents of the coming tick, one for each robot.
+    /// Sets the agents of the coming tick, one for each robot.
     pub(super) fn set(
         &mut self,
         site: &Site,
@@ -99,7 +99,7 @@ impl Goals {
         tables: &CostTables,
         tuning: &Tuning,
         searches: &mut [Dijkstra],
-    ) -> &[Agent] {
+    ) {
         let (robots, moves) = (&ledger.robots, &*tables.moves);
         let threads = threads::worth(searches.len(), robots.len() as u64, 1000);
         let size = robots.len().div_ceil(threads);
@@ -107,12 +107,15 @@ impl Goals {
         let mut shares: Vec<_> = shares.zip(&mut *searches).collect();
         threads::each_with(&mut shares, |((errands, robots), search)| {
             for (errand, robot) in errands.iter_mut().zip(*robots) {
+                let waited = errand.gave_up.map(|since| ledger.tick - since);
+                errand.is_stale |= waited.is_some_and(|waited| waited >= tuning.retry);
                 errand.follow(site, &ledger.orders, robot, tables, search);
                 errand.measure(robot, tables, tuning, search);
             }
         });
         self.agents.resize_with(robots.len(), Agent::default);
-        for (robot, (agent, errand)) in self.agents.iter_mut().zip(&self.errands).enumerate() {
+        for (robot, (agent, errand)) in self.agents.iter_mut().zip(&mut self.errands).enumerate() {
+            errand.lost = errand.lost.saturating_sub(u32::from(holds[robot] != Hold::Free));
             let next = errand.subgoals.first().map_or(NONE, |subgoal| subgoal.vertex);
             (agent.is_new, agent.hold) = (self.planned_for[robot] != next, holds[robot]);
             let stood = if next == NONE { 0 } else { robots[robot].stood };
@@ -139,7 +142,6 @@ impl Goals {
         weigh(&mut self.agents, &mut self.errands, ledger.tick, tuning, is_in_claimed_dead_end);
         self.planned_for.clear();
         self.planned_for.extend(self.agents.iter().map(Agent::next_errand));
-        &self.agents
     }
 
     /// Holds back the robots whose turn it is not, and returns the mouths of the claimed dead ends.
@@ -163,9 +165,10 @@ impl Goals {
         }
         let occupied = ledger.robots.iter().map(|robot| vertex_of(robot.pose)).collect();
         let (waiting, claimed) = take_turns(moves, claims, &occupied);
-        for (robot, gap) in waiting {
+        for Waiting { robot, gap, is_first } in waiting {
             let errand = &mut self.errands[robot];
             (errand.best, errand.stuck, errand.desperate_since) = (FAR, 0, None);
+            errand.lost = errand.lost.saturating_sub(u32::from(!is_first));
             self.agents[robot].goal = Goal::Queue(errand.subgoals[0].table.clone(), gap);
         }
         claimed

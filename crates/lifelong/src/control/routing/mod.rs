@@ -2,7 +2,8 @@
 //!
 //! In each tick, [`goals`] turns every robot into an [`agent`] of a small problem of multi-agent path
 //! finding, and the [`window`] solves that for the next few ticks, starting from the last tick's paths.
-//! Costs come from the [`guidance`], which steers robots into lanes.
+//! Costs come from the [`guidance`], which steers robots into lanes. Where the window stalls, and on
+//! a floor too narrow for it, the [`rescue`] takes over.
 
 mod agent;
 mod errand;
@@ -10,6 +11,7 @@ mod goals;
 mod guidance;
 mod parking;
 mod queues;
+mod rescue;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -17,12 +19,14 @@ mod window;
 
 use serde::{Deserialize, Serialize};
 
-use self::agent::CostModel;
 pub(super) use self::agent::Hold;
+use self::agent::{CostModel, Goal};
 use self::goals::Goals;
 pub use self::guidance::Guidance;
 pub(super) use self::guidance::Update;
 use self::parking::Parking;
+pub(super) use self::rescue::Confines;
+use self::rescue::{Narrows, Rescue, Scene};
 use self::window::Window;
 use super::budget::Budget;
 use super::costs::TICK;
@@ -42,6 +46,9 @@ pub(super) struct Router {
     update: Option<Update>,
     goals: Goals,
     window: Window,
+    rescue: Rescue,
+    #[serde(skip)]
+    narrows: Narrows,
     /// For [`CostModel::obstruction`].
     #[serde(skip)]
     obstruction: Vec<i32>,
@@ -58,8 +65,9 @@ impl Router {
     ) -> Self {
         let goals =
             Goals::new(Parking::new(site, moves, &guidance.traffic, tuning, tuning.scale.robots));
-        let (window, obstruction) = (Window::new(threads, rng), obstruction(site, moves));
-        Self { guidance, update, goals, window, obstruction }
+        let narrows = Narrows::new(moves, tuning);
+        let (window, obstruction) = (Window::new(threads, rng), obstruction(site, moves, &narrows));
+        Self { guidance, update, goals, window, rescue: Rescue::default(), narrows, obstruction }
     }
 
     /// Works out again what a snapshot leaves out.
@@ -70,7 +78,8 @@ impl Router {
         tuning: &Tuning,
         search: &mut Dijkstra,
     ) {
-        self.obstruction = obstruction(site, &tables.moves);
+        self.narrows = Narrows::new(&tables.moves, tuning);
+        self.obstruction = obstruction(site, &tables.moves, &self.narrows);
         self.goals.restore(tables, tuning, search);
     }
 
@@ -83,6 +92,12 @@ impl Router {
     pub(super) fn leave(&mut self, robot: usize) {
         self.goals.leave(robot);
         self.window.leave(robot);
+        self.rescue.abandon();
+    }
+
+    /// Whether a manoeuvre is taking a robot to its errand.
+    pub(super) fn is_committed(&self, robot: usize) -> bool {
+        self.rescue.is_taking(robot)
     }
 
     /// Forgets a robot's errand, since another order may come under the same name.
@@ -104,7 +119,9 @@ impl Router {
         robots: usize,
     ) {
         let (moves, robots) = (&tables.moves, robots.max(tuning.scale.robots));
-        self.obstruction = obstruction(site, moves);
+        self.narrows = Narrows::new(moves, tuning);
+        (self.obstruction, self.rescue) =
+            (obstruction(site, moves, &self.narrows), Rescue::default());
         self.goals.change_floor(Parking::new(site, moves, &self.guidance.traffic, tuning, robots));
         self.update.iter_mut().for_each(Update::forget_tables);
     }
@@ -141,17 +158,41 @@ impl Router {
         if robots > self.goals.parking.robots {
             self.goals.parking = Parking::new(site, moves, &self.guidance.traffic, tuning, robots);
         }
-        let agents = self.goals.set(site, ledger, holds, tables, tuning, searches);
-        let (costs, obstruction) = (&tables.costs, &self.obstruction[..]);
-        let model = CostModel { moves, costs, obstruction, toll: tuning.toll };
+        self.goals.set(site, ledger, holds, tables, tuning, searches);
+        let Goals { errands, agents, .. } = &mut self.goals;
         let poses: Vec<_> = ledger.robots.iter().map(|robot| robot.pose).collect();
-        self.window.plan(model, &poses, agents, tuning, budget)
+        let scene = Scene { moves, ledger, poses: &poses, tuning, narrows: &self.narrows };
+        self.rescue.plan(scene, errands);
+        if self.narrows.is_everywhere {
+            // A robot whose manoeuvre is put off does not set out without it.
+            for (robot, agent) in agents.iter_mut().enumerate() {
+                if !matches!(agent.goal, Goal::Park(_))
+                    && scene.being_served(robot, errands).is_none()
+                {
+                    agent.goal = Goal::Yield;
+                }
+            }
+        }
+        for robot in self.rescue.robots() {
+            (agents[robot].goal, agents[robot].hold) = (Goal::Stay, Hold::Indefinitely);
+        }
+        let open = self.rescue.open_moves(moves);
+        let (costs, obstruction) = (&tables.costs, &self.obstruction[..]);
+        let ahead = open.as_ref().unwrap_or(&moves.ahead);
+        let model = CostModel { moves, ahead, costs, obstruction, toll: tuning.toll };
+        let mut after = self.window.plan(model, &poses, agents, tuning, budget);
+        for (robot, pose) in self.rescue.advance(scene, errands, holds) {
+            after[robot] = pose;
+        }
+        after
     }
 }
 
 /// For each vertex, the cost of standing there with nothing to do.
-fn obstruction(site: &Site, moves: &MoveGraph) -> Vec<i32> {
-    let mut costs: Vec<_> = moves.dead_ends.iter().map(|end| 6 * TICK * end.depth as i32).collect();
+fn obstruction(site: &Site, moves: &MoveGraph, narrows: &Narrows) -> Vec<i32> {
+    // A narrow floor may be all dead ends, and they are then the best places to stand.
+    let a_step = if narrows.is_everywhere { 0 } else { 6 * TICK };
+    let mut costs: Vec<_> = moves.dead_ends.iter().map(|end| a_step * end.depth as i32).collect();
     for &vertex in moves.work_stations(site).iter().chain(&moves.closed) {
         costs[vertex as usize] += 6 * TICK;
     }

@@ -17,13 +17,21 @@ pub(super) struct Claim {
     pub(super) left: i32,
 }
 
-/// For each claim that must wait, its robot and the cost from its goal at which to do so. Also the
-/// mouths of the dead ends that are claimed.
+/// A robot whose turn it is not.
+pub(super) struct Waiting {
+    pub(super) robot: usize,
+    /// The cost from its goal at which to wait.
+    pub(super) gap: i32,
+    /// Whether it is first in line, and waits only for a dead end to clear.
+    pub(super) is_first: bool,
+}
+
+/// The claims that must wait, and the mouths of the dead ends that are claimed.
 pub(super) fn take_turns(
     moves: &MoveGraph,
     claims: Vec<Claim>,
     occupied: &FxHashSet<Vertex>,
-) -> (Vec<(usize, i32)>, FxHashSet<Vertex>) {
+) -> (Vec<Waiting>, FxHashSet<Vertex>) {
     let dead_end = |vertex: Vertex| moves.dead_ends[vertex as usize];
     let mut lines: FxHashMap<Vertex, Vec<Claim>> = FxHashMap::default();
     for claim in claims {
@@ -44,7 +52,8 @@ pub(super) fn take_turns(
         let admitted = if is_dead_end { usize::from(is_clear(&line[0])) } else { 2 };
         for (rank, claim) in line.iter().skip(admitted).enumerate() {
             let gap = dead_end(claim.goal).depth as usize + 3 + rank.min(8);
-            waiting.push((claim.robot, TICK * gap as i32));
+            let is_first = admitted + rank == 0;
+            waiting.push(Waiting { robot: claim.robot, gap: TICK * gap as i32, is_first });
         }
         claimed.extend(is_dead_end.then_some(place));
     }

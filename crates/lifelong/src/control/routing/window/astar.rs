@@ -87,7 +87,7 @@ impl AStar {
             }
             // A robot that is being served does not leave, and one that is held does not even turn.
             let is_held = node.tick < agent.hold as u8;
-            let ahead = model.moves.ahead[node.pose as usize];
+            let ahead = model.ahead[node.pose as usize];
             let ahead = if node.progress.stood > 0 || is_held { NONE } else { ahead };
             let mut best = u64::MAX;
             let stays = [node.pose, turned(node.pose, 1), turned(node.pose, 3)];
@@ -184,7 +184,7 @@ fn can_give_way(
     }
     reservations.paths.get(usize::from(met[0])).is_none_or(|other| {
         let pose = other.poses[usize::from(node.tick)];
-        let way_out = model.moves.ahead[pose as usize];
+        let way_out = model.ahead[pose as usize];
         vertex_of(pose) != vertex_of(to)
             || way_out != NONE && vertex_of(way_out) != vertex_of(node.pose)
     })

@@ -61,10 +61,19 @@ impl Window {
         let instance = Instance { model, agents, tuning, forbid: tuning.scale.rules.forbidden() };
         let (holds, headway) =
             (agents.iter().map(|agent| agent.hold), instance.forbid.following.into());
-        repair::repair(&mut self.paths, poses, holds, model.moves, (tuning.window, headway));
+        repair::repair(
+            &mut self.paths,
+            poses,
+            holds,
+            (model.moves, model.ahead),
+            (tuning.window, headway),
+        );
         rollout::roll_out(&instance, &mut self.paths);
         self.improve(&instance, budget);
-        self.paths.iter_mut().for_each(|path| path.poses.copy_within(1..=tuning.window, 0));
+        for path in &mut self.paths {
+            path.spare_turns(tuning.window);
+            path.poses.copy_within(1..=tuning.window, 0);
+        }
         self.paths.iter().map(|path| path.poses[0]).collect()
     }
 

@@ -15,12 +15,12 @@ use crate::moves::{MoveGraph, PoseId, vertex_of};
 const NEVER: usize = 1 << 16;
 
 /// Makes `paths`, which hold no collision, start on `poses` and heed `holds` and the closed vertices.
-/// A robot enters a vertex no sooner than `headway` ticks after another has left it.
+/// They keep to the moves `ahead`. A robot enters a vertex no sooner than `headway` ticks after another has left it.
 pub(super) fn repair(
     paths: &mut [WindowPath],
     poses: &[PoseId],
     holds: impl Iterator<Item = Hold>,
-    moves: &MoveGraph,
+    (moves, ahead): (&MoveGraph, &[PoseId]),
     (window, headway): (usize, usize),
 ) {
     // For each vertex that a robot leaves late, the first tick at which the next may enter.
@@ -56,7 +56,7 @@ pub(super) fn repair(
                 if from == to {
                     continue;
                 }
-                let is_open = moves.ahead[path.poses[tick - 1] as usize] == path.poses[tick];
+                let is_open = ahead[path.poses[tick - 1] as usize] == path.poses[tick];
                 let free = if is_open { free_from.get(&to).copied().unwrap_or(0) } else { NEVER };
                 *arrival = free.max(*arrival);
                 if *arrival > tick {

@@ -3,7 +3,7 @@
 use gridtick_search::Vertex;
 use serde::{Deserialize, Serialize};
 
-use crate::moves::{PoseId, vertex_of};
+use crate::moves::{PoseId, quarters_between, turned, vertex_of};
 
 /// The most ticks that a window looks ahead.
 const LONGEST: usize = 22;
@@ -29,6 +29,26 @@ impl WindowPath {
     #[inline]
     pub(super) fn vertex(&self, tick: usize) -> Vertex {
         vertex_of(self.poses[tick])
+    }
+
+    /// If it starts with a turn, leaves it only the turns that its next move needs.
+    ///
+    /// A turn costs a robot that must wait nothing, so searches turn it to and fro.
+    pub(super) fn spare_turns(&mut self, window: usize) {
+        let pose = self.poses[0];
+        if self.poses[1] == pose || self.vertex(1) != vertex_of(pose) {
+            return;
+        }
+        let leaves = (1..window).find(|&tick| self.vertex(tick + 1) != vertex_of(pose));
+        let last = leaves.unwrap_or(window);
+        let (end, needed) = (self.poses[last], quarters_between(pose, self.poses[last]) as usize);
+        if needed < last {
+            // With no move in sight, it does not know yet which way it will have to face.
+            self.poses[1..last].fill(if leaves.is_some() { end } else { pose });
+            if needed == 2 {
+                self.poses[if leaves.is_some() { 1 } else { last - 1 }] = turned(pose, 1);
+            }
+        }
     }
 }
 

@@ -71,7 +71,7 @@ pub(super) fn roll_out(instance: &Instance, paths: &mut [WindowPath]) {
             path.poses[tick + 1] = pose;
             if tick + 1 < last {
                 let waits = to == at || too_close.contains(&to);
-                path.poses[tick + 2] = if waits { pose } else { model.moves.ahead[pose as usize] };
+                path.poses[tick + 2] = if waits { pose } else { model.ahead[pose as usize] };
             }
         }
     }
@@ -86,7 +86,7 @@ fn turn_towards(model: CostModel, agent: &Agent, mover: &Mover, facing: u8) -> P
     }
     let [right, left] = [1, 3].map(|quarters| turned(mover.pose, quarters));
     let merit = |pose: PoseId| {
-        (model.moves.ahead[pose as usize] == NONE, agent.left(model, pose, mover.progress))
+        (model.ahead[pose as usize] == NONE, agent.left(model, pose, mover.progress))
     };
     if merit(right) <= merit(left) { right } else { left }
 }
@@ -106,7 +106,7 @@ impl Mover {
         let (mut count, mut ready) = (1, 1 << STAY);
         for (quarters, turns) in [(0, 0), (1, 1), (3, 1), (2, 2)] {
             let from = turned(pose, quarters);
-            let to = model.moves.ahead[from as usize];
+            let to = model.ahead[from as usize];
             if to == NONE || progress.stood > 0 || agent.hold == Hold::Indefinitely {
                 continue;
             }
@@ -129,7 +129,7 @@ impl Mover {
         for (option, rank) in options.0.iter_mut().zip(&ranked[..count]) {
             let choice = *rank as u8 & 7;
             if choice != STAY {
-                *option = vertex_of(model.moves.ahead[4 * vertex as usize + usize::from(choice)]);
+                *option = vertex_of(model.ahead[4 * vertex as usize + usize::from(choice)]);
             }
             ready_options.0[usize::from(ready_options.1)] = *option;
             ready_options.1 += ready >> choice & 1;

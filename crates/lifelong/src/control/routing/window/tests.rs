@@ -53,7 +53,7 @@ fn a_repair_is_legal_and_changes_only_the_paths_that_meet_a_changed_one() {
         let holds =
             (0..old.len()).map(|robot| if robot == late { Hold::ThisTick } else { Hold::Free });
         let mut new = old.clone();
-        repair(&mut new, &poses, holds, &moves, (WINDOW, headway));
+        repair(&mut new, &poses, holds, (&moves, &moves.ahead), (WINDOW, headway));
 
         let is_changed = |robot: usize| new[robot].poses[..=WINDOW] != old[robot].poses[..=WINDOW];
         let visits =

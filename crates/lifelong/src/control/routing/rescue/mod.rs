@@ -1,0 +1,266 @@
+//! Takes a robot to its errand where the window would not, by a *manoeuvre*: moves of that robot, and
+//! of all that must make room for it, which are fixed and then made to the end.
+//!
+//! The complete [`search`] finds the robot's way through its [`region`], the [`board`] works out who
+//! moves where for that, and the [`script`] carries it out. The window plans for the other robots, and
+//! keeps them off the vertices that the script still needs.
+
+mod board;
+mod confines;
+mod narrows;
+mod region;
+mod script;
+mod search;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use gridtick_search::NONE;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use self::board::{Board, Move};
+pub(in crate::control) use self::confines::Confines;
+pub(super) use self::narrows::Narrows;
+use self::region::Region;
+use self::script::{Freedom, Script};
+use self::search::{Search, Step};
+use super::agent::Hold;
+use super::errand::ErrandState;
+use crate::control::costs::TICK;
+use crate::control::ledger::Ledger;
+use crate::control::protocol::OrderId;
+use crate::control::tuning::Tuning;
+use crate::moves::{MoveGraph, PoseId, poses_of, quarters_between, vertex_of};
+
+/// The ticks that it is taken to cost to have a robot move out of the way.
+const PUSH: u32 = 3;
+/// Another robot goes first if that spares the others more than this many moves.
+const LEAST_GAIN: usize = 4;
+/// The ticks for a move or a push against a one-way aisle, which takes a lap.
+const LAP: u32 = 1000;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Rescue {
+    script: Script,
+    /// By robot, the errand that the script takes it to.
+    aims: BTreeMap<usize, (OrderId, usize)>,
+    /// The region of the last manoeuvre, which is most often that of the next.
+    #[serde(skip)]
+    region: Option<Region>,
+}
+
+/// How things stand at the start of a tick.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub(super) moves: &'a MoveGraph,
+    pub(super) ledger: &'a Ledger,
+    pub(super) poses: &'a [PoseId],
+    pub(super) tuning: &'a Tuning,
+    pub(super) narrows: &'a Narrows,
+}
+
+impl Scene<'_> {
+    /// The ticks that a robot has yet to stand for, if it is on its errand.
+    pub(super) fn being_served(&self, robot: usize, errands: &[ErrandState]) -> Option<u32> {
+        let subgoal = errands[robot].subgoals.first()?;
+        (subgoal.vertex == vertex_of(self.poses[robot]))
+            .then(|| (subgoal.ticks + 1).saturating_sub(self.ledger.robots[robot].stood))
+    }
+}
+
+impl Rescue {
+    /// Whether a manoeuvre is taking `robot` to its errand.
+    pub(super) fn is_taking(&self, robot: usize) -> bool {
+        self.aims.contains_key(&robot)
+    }
+
+    pub(super) fn robots(&self) -> impl Iterator<Item = usize> {
+        self.script.robots()
+    }
+
+    /// Drops the manoeuvres, whose robots stay where they have got to.
+    pub(super) fn abandon(&mut self) {
+        (self.script, self.aims) = Default::default();
+    }
+
+    /// Adds a manoeuvre for each robot that needs one. One that can have none gives up for now.
+    pub(super) fn plan(&mut self, scene: Scene, errands: &mut [ErrandState]) {
+        let Scene { moves, ledger, poses, tuning, narrows } = scene;
+        if !self.script.fits(poses) || self.robots().any(|robot| ledger.robots[robot].is_broken) {
+            self.abandon();
+        }
+        self.aims.retain(|&robot, aim| {
+            errands[robot].errand == Some(*aim)
+                && (self.script.moves(robot) || scene.being_served(robot, errands).is_some())
+        });
+        let is_stuck =
+            |errand: &ErrandState| errand.subgoals.is_empty() || errand.lost > tuning.fleet_stall;
+        let is_fleet_stalled = self.script.is_empty() && errands.iter().all(is_stuck);
+        let need = |robot: usize| {
+            let (errand, subgoal) = (&errands[robot], errands[robot].subgoals.first()?);
+            let is_stalled = narrows.is_everywhere || is_fleet_stalled || errand.is_stalled(tuning);
+            let is_due = (is_stalled
+                || narrows.are_ahead(moves, poses[robot], subgoal, tuning.approach))
+                && self.may_set_out(scene, errands, robot);
+            is_due.then_some((robot, is_stalled))
+        };
+        let mut due: Vec<_> = (0..errands.len()).filter_map(need).collect();
+        due.sort_by_key(|&(robot, _)| Reverse(errands[robot].age));
+        // Once one robot of a stalled fleet is out of the way, the window may do the rest.
+        due.truncate(if is_fleet_stalled && !narrows.is_everywhere {
+            1
+        } else {
+            tuning.manoeuvres_a_tick
+        });
+        // The head of a convoy goes first, or those behind it would push past.
+        due.sort_by_key(|&(robot, _)| errands[robot].subgoals[0].cost(moves, poses[robot]));
+        for (robot, is_stalled) in due {
+            if !self.may_set_out(scene, errands, robot) {
+                continue;
+            }
+            let mut found = self.find(scene, errands, robot, is_stalled);
+            let first =
+                found.as_ref().and_then(|found| self.better_first(scene, errands, robot, found));
+            if let Some((other, moves)) = first {
+                self.add(scene, errands, other, moves);
+                found = self.find(scene, errands, robot, is_stalled);
+            }
+            match found {
+                Some(moves) => self.add(scene, errands, robot, moves),
+                None => errands[robot].give_up(ledger.tick),
+            }
+        }
+    }
+
+    fn may_set_out(&self, scene: Scene, errands: &[ErrandState], robot: usize) -> bool {
+        !errands[robot].subgoals.is_empty()
+            && !self.is_taking(robot)
+            && scene.being_served(robot, errands).is_none()
+            && !self.would_queue(scene, errands, robot)
+    }
+
+    /// The manoeuvre of the robot that has most to do in the one that was `found` for `robot`, if it
+    /// would disturb others less by going first.
+    fn better_first(
+        &mut self,
+        scene: Scene,
+        errands: &[ErrandState],
+        robot: usize,
+        found: &[Move],
+    ) -> Option<(usize, Vec<Move>)> {
+        let mut pushes = BTreeMap::<usize, usize>::new();
+        for &(mover, _) in found.iter().filter(|&&(mover, _)| mover != robot) {
+            *pushes.entry(mover).or_default() += 1;
+        }
+        let all: usize = pushes.values().sum();
+        pushes.retain(|&other, _| self.may_set_out(scene, errands, other));
+        let (other, _) = pushes.into_iter().max_by_key(|&(_, count)| count)?;
+        let moves = self.find(scene, errands, other, true)?;
+        let own = moves.iter().filter(|&&(mover, _)| mover != other).count();
+        (own + LEAST_GAIN < all).then_some((other, moves))
+    }
+
+    fn add(&mut self, scene: Scene, errands: &mut [ErrandState], robot: usize, moves: Vec<Move>) {
+        let subgoal = &errands[robot].subgoals[0];
+        let stands = if moves.last() == Some(&(robot, subgoal.vertex)) { subgoal.ticks } else { 0 };
+        for (mover, to) in moves {
+            let free =
+                scene.ledger.tick + u64::from(scene.being_served(mover, errands).unwrap_or(0));
+            self.script.add(scene.moves, mover, (scene.poses[mover], free), to);
+        }
+        self.script.linger(robot, stands);
+        self.aims.extend(errands[robot].errand.map(|errand| (robot, errand)));
+        errands[robot].gave_up = None;
+    }
+
+    /// Where a robot is once the script has run out, and in about how many ticks it can leave.
+    fn end(&self, scene: Scene, errands: &[ErrandState], robot: usize) -> (PoseId, u32) {
+        match self.script.end(robot) {
+            Some((pose, tick)) => (pose, tick.saturating_sub(scene.ledger.tick) as u32),
+            None => (scene.poses[robot], scene.being_served(robot, errands).unwrap_or(0)),
+        }
+    }
+
+    /// Whether a robot that set out now would stand in others' way while it waited for its errand.
+    /// The longer it has been put off, the more of that is allowed.
+    fn would_queue(&self, scene: Scene, errands: &[ErrandState], robot: usize) -> bool {
+        let (subgoal, (pose, free)) =
+            (&errands[robot].subgoals[0], self.end(scene, errands, robot));
+        let way = (subgoal.cost(scene.moves, pose) / TICK) as u32;
+        let arrives = free + way + scene.tuning.queueing + errands[robot].age / 8;
+        (0..errands.len()).filter(|&other| other != robot).any(|other| {
+            let (pose, leaves) = self.end(scene, errands, other);
+            vertex_of(pose) == subgoal.vertex && leaves > arrives
+        })
+    }
+
+    /// Moves that take `robot` to its errand, from where the script leaves everyone. Unless it
+    /// `is_stalled`, they take it only through the first narrows.
+    fn find(
+        &mut self,
+        scene: Scene,
+        errands: &[ErrandState],
+        robot: usize,
+        is_stalled: bool,
+    ) -> Option<Vec<Move>> {
+        let ends: Vec<_> = (0..errands.len()).map(|at| self.end(scene, errands, at)).collect();
+        let (floor, (pose, free)) = (scene.moves, ends[robot]);
+        let (start, goal) = (vertex_of(pose), errands[robot].subgoals[0].vertex);
+        if start == goal {
+            return Some(Vec::new());
+        }
+        self.region.take_if(|region| !region.contains(start));
+        let around = self.region.get_or_insert_with(|| Region::around(floor, start));
+        let onward = (!around.contains(goal)).then(|| Region::onward_from(floor, start));
+        let region = onward.as_ref().unwrap_or(around);
+        let holders = ends.iter().enumerate().map(|(at, &(pose, _))| (vertex_of(pose), at));
+        let holders: FxHashMap<_, _> = holders.filter(|&(at, _)| region.contains(at)).collect();
+        let others: Vec<_> = holders.keys().copied().filter(|&at| at != start).collect();
+
+        let price = |step: &Step, facing: u32, cost: u32| {
+            let lap = if floor.leads(step.from, step.to) { 0 } else { LAP };
+            let arrives = cost.max(free) + 1 + quarters_between(facing, step.heading) + lap;
+            let clears = self.script.clears(step.to).saturating_sub(scene.ledger.tick) as u32;
+            let cost = match holders.get(&step.to).filter(|&&other| other != robot) {
+                Some(_) if scene.narrows.shuts_in(step.from, step.to) => arrives + LAP,
+                Some(&other) => arrives.max(ends[other].1) + PUSH,
+                None => arrives.max(clears),
+            };
+            (cost, floor.graph.cell(step.to).manhattan(floor.graph.cell(goal)) as u32)
+        };
+        let mut search = Search::new(region, (start, pose % 4), &others, price);
+        search.find(|&vertex| vertex == goal)?;
+        let mut way = search.way();
+        if !is_stalled {
+            let is_inside = |step: &Step| scene.narrows.hold(step.from, step.to);
+            let entry = way.iter().position(is_inside).unwrap_or(0);
+            let inside = way[entry..].iter().take_while(|step| is_inside(step)).count();
+            way.truncate(entry + inside + scene.tuning.approach - 1);
+        }
+        Board { floor, region, holders, robot, moves: Vec::new() }.travel(&way)
+    }
+
+    /// [`MoveGraph::ahead`] without the moves into the script's vertices, if it has any.
+    pub(super) fn open_moves(&self, moves: &MoveGraph) -> Option<Vec<PoseId>> {
+        let mut ahead = (!self.script.is_empty()).then(|| moves.ahead.clone())?;
+        let entries = self.script.vertices().flat_map(poses_of).map(|to| moves.behind[to as usize]);
+        entries.filter(|&from| from != NONE).for_each(|from| ahead[from as usize] = NONE);
+        Some(ahead)
+    }
+
+    /// Takes a tick, and returns each robot of the script with its pose after that.
+    pub(super) fn advance(
+        &mut self,
+        scene: Scene,
+        errands: &[ErrandState],
+        holds: &[Hold],
+    ) -> Vec<(usize, PoseId)> {
+        let freedom = |robot: usize| match holds[robot] {
+            Hold::Free if scene.being_served(robot, errands).is_some() => Freedom::Turn,
+            Hold::Free => Freedom::Move,
+            _ => Freedom::Nothing,
+        };
+        self.script.advance(scene.poses, freedom, scene.tuning.scale.rules.forbid.following)
+    }
+}
