@@ -47,6 +47,7 @@ mod tokens;
 mod vacuum;
 mod waypoints;
 mod words;
+#[cfg(feature = "workbooks")]
 mod workbook;
 mod yaml;
 

@@ -8,7 +8,8 @@ use gridtick_core::{Error, Message, Result};
 use super::decode::decode;
 use super::file::{read_file, read_rest};
 use super::tidy::{self, tidy};
-use super::workbook;
+#[cfg(feature = "workbooks")]
+use super::workbook::worksheets;
 
 /// Of a longer line, an error shows only this many characters about the place.
 const EXCERPT_CHARS: usize = 72;
@@ -78,7 +79,7 @@ impl Text {
     }
 
     pub(crate) fn decode(name: String, bytes: Vec<u8>) -> Result<Self> {
-        if workbook::is_workbook(&bytes) {
+        if is_workbook(&bytes) {
             return Self::of_workbook(&name, &bytes).map_err(|error| error.in_file(&name));
         }
         let content = decode(bytes).map_err(|error| error.in_file(&name))?;
@@ -87,7 +88,7 @@ impl Text {
 
     /// The first worksheet, which holds the others. Each of several has its title in its name.
     fn of_workbook(name: &str, bytes: &[u8]) -> Result<Self> {
-        let worksheets = workbook::worksheets(bytes)?;
+        let worksheets = worksheets(bytes)?;
         let is_alone = worksheets.len() == 1;
         let mut texts = worksheets.into_iter().map(|(title, csv)| {
             let name = if is_alone { name.to_owned() } else { format!("{name}[{title}]") };
@@ -226,4 +227,16 @@ pub(crate) fn quote(word: &str) -> String {
         Some((end, _)) => format!("`{}…`", &word[..end]),
         None => format!("`{word}`"),
     }
+}
+
+/// Whether the bytes are a zip archive, as .xlsx is, or a compound file, as .xls is.
+fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+#[cfg(not(feature = "workbooks"))]
+fn worksheets(_: &[u8]) -> Result<Vec<(String, String)>> {
+    Err(Error::new("this is not a text file, and this build reads no workbook").with_help(
+        "save it as CSV, or build gridtick with its feature `workbooks`, as `cargo run` does",
+    ))
 }

@@ -16,11 +16,6 @@ type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// Each row that has a value, by its number from 0.
 type Rows = BTreeMap<u32, Vec<String>>;
 
-/// Whether the bytes are a zip archive, as .xlsx is, or a compound file, as .xls is.
-pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
-}
-
 /// The name and the CSV of each worksheet that is not hidden or empty.
 pub(crate) fn worksheets(bytes: &[u8]) -> Result<Vec<(String, String)>> {
     let archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
