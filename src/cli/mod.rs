@@ -84,7 +84,7 @@ enum Planner {
     Fleet(Box<plan_fleet::Args>),
     /// Clean all the reachable floor, with one robot or a team
     Vacuum(Box<plan_vacuum::Args>),
-    /// Run a warehouse whose robots get a new task as they finish the last
+    /// Find how many robots a warehouse needs, or run one fleet on it
     Warehouse(Box<plan_warehouse::Args>),
 }
 
@@ -140,7 +140,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Run(world) => run::main(&world),
         Command::Plan(Planner::Fleet(args)) => plan_fleet::main(*args),
         Command::Plan(Planner::Vacuum(args)) => plan_vacuum::main(*args),
-        Command::Plan(Planner::Warehouse(args)) => plan_warehouse::main(&args),
+        Command::Plan(Planner::Warehouse(args)) => plan_warehouse::main(*args),
         Command::Audit(args) => audit::main(&args),
         Command::Execute(args) => execute::main(&args),
         Command::View(args) => view::main(*args),

@@ -67,6 +67,10 @@ pub(crate) fn chance(text: &str) -> Result<f64, &'static str> {
     Ok(number(share).map_err(|_| "expected a chance, such as 0.1 or 10%")? / whole)
 }
 
+pub(crate) fn percent(text: &str) -> Result<f64, &'static str> {
+    number(text.trim().trim_end_matches('%')).map_err(|_| "expected a percentage, such as 95")
+}
+
 /// `ROW,COL`, counted from 0.
 pub(crate) fn cell(text: &str) -> Result<Cell, String> {
     let parts = text.trim_matches(['(', ')', '[', ']']).split_once(',');

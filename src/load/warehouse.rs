@@ -1,14 +1,15 @@
-//! A warehouse: a problem of the League, or a map with stations and orders.
+//! A warehouse: a problem of the League, or a site with stations and orders.
 
 use std::path::{Path, PathBuf};
 
-use gridtick_core::{Error, Forbid, Result, message};
+use gridtick_core::{Error, Forbid, Result, layout, message};
 use gridtick_formats::sheet::Renames;
 use gridtick_formats::{self as format, Files};
-use gridtick_lifelong::{Guidance, Problem, Site, Supply};
+use gridtick_lifelong::{Guidance, Order, Problem, Site, Supply};
+use gridtick_study::{Copied, grow};
 use serde::{Deserialize, Serialize};
 
-use super::{AreaSource, MapSource, area};
+use super::{LoadedSite, SiteSource, area};
 use crate::check::check;
 #[cfg(feature = "cli")]
 use crate::load::parse;
@@ -24,36 +25,23 @@ const HAIR: f64 = 0.0005;
 pub struct WarehouseSource {
     /// A problem of the League of Robot Runners, of 2023 or 2024, in place of a map and stations
     pub problem: Option<PathBuf>,
-    /// The site's floor.
+    /// The site, with its vehicles unless it is a grid.
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
-    pub map: MapSource,
-    /// Never enter here: ROW,COL,ROW,COL for two corners, more for a polygon, or a Nav2 mask's
-    /// YAML; may be repeated
-    #[cfg_attr(feature = "cli", arg(long, value_name = "AREA", value_parser = parse::area()))]
-    pub keep_out: Vec<AreaSource>,
-    /// A keep-out in metres: two corners, or more for a polygon; corners in one line are a virtual wall
-    #[cfg_attr(feature = "cli", arg(long, value_name = "X,Y,X,Y", value_parser = parse::area_in_metres, allow_hyphen_values = true))]
-    pub keep_out_xy: Vec<AreaSource>,
-    /// The stations, as CSV or .xlsx: name; row and col, or x and y; and optionally kind and seconds
-    #[cfg_attr(feature = "cli", arg(long, value_name = "SHEET"))]
-    pub stations: Option<PathBuf>,
+    pub site: SiteSource,
     /// The orders: order, from, to, and optionally more stops, release, due and priority [default: endless]
     #[cfg_attr(feature = "cli", arg(long, value_name = "SHEET"))]
     pub orders: Option<PathBuf>,
+    /// Make this many times as many orders, with the same rhythm through the day
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FACTOR", value_parser = parse::number))]
+    pub growth: Option<f64>,
     /// Whether a site with no `orders` file has none, so that they can be added during the run.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub starts_empty: bool,
-    /// One-way aisles, each from one place to another, in cells or in metres
-    #[cfg_attr(feature = "cli", arg(long, value_name = "SHEET"))]
-    pub one_way: Option<PathBuf>,
-    /// What a column of those sheets is, such as "wait=seconds (min)" or notes=ignore; may be repeated
-    #[cfg_attr(feature = "cli", arg(long, value_name = "HEADING=NAME"))]
-    pub column: Vec<String>,
-    /// The size of the fleet; with several, each in turn
+    /// The size of the fleet, or the sizes that a study is to show [default: the smallest that is enough]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N[,N]...", value_parser = parse::whole, value_delimiter = ','))]
     pub robots: Vec<usize>,
-    /// The robots' speed, which sets the length of a tick [default: a cell a second]
+    /// A grid's robots' speed, which sets the length of a tick [default: a cell a second]
     #[cfg_attr(feature = "cli", arg(long, value_name = "M/S", value_parser = parse::number))]
     pub speed: Option<f64>,
     /// The time to cross a cell, in place of a speed
@@ -62,7 +50,7 @@ pub struct WarehouseSource {
     /// Follow this saved guidance
     #[cfg_attr(feature = "cli", arg(long, value_name = "CSV"))]
     pub guidance: Option<PathBuf>,
-    /// Seed for the planner's random choices, and for endless orders
+    /// Seed for the planner's random choices, endless orders and mishaps
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", default_value_t))]
     pub seed: u64,
     /// What the robots may not do.
@@ -79,7 +67,7 @@ pub struct WarehouseSource {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct LoadedWarehouse {
-    /// One for each size of fleet, the smallest first.
+    /// One for each size of fleet, the smallest first. If no size was given, it is for one robot.
     pub problems: Vec<Problem>,
     /// The saved guidance, if any was named.
     pub guidance: Option<Guidance>,
@@ -87,23 +75,96 @@ pub struct LoadedWarehouse {
     pub title: String,
 }
 
+impl LoadedWarehouse {
+    /// The problem for a fleet of any size, whose endless orders come from `seed`. A problem of the League has
+    /// no more robots than its largest here.
+    pub(crate) fn problem(&self, robots: usize, seed: u64) -> Result<Problem> {
+        let given = self.problems.iter().find(|problem| problem.starts().len() == robots);
+        let like = given.unwrap_or(&self.problems[self.problems.len() - 1]);
+        let supply = match like.supply() {
+            Supply::Endless { .. } => Supply::Endless { seed },
+            _ if given.is_some() => return Ok(like.clone()),
+            Supply::Pool { tasks, size } => {
+                Supply::Pool { tasks: tasks.clone(), size: (size * robots / like.starts().len()).max(1) }
+            }
+            supply => supply.clone(),
+        };
+        let starts = match like.starts().get(..robots) {
+            Some(starts) => starts.into(),
+            None => like.site().starts(robots)?,
+        };
+        Ok(Problem::new(like.site().clone(), starts, supply)?.with_forbid(like.rules().forbid))
+    }
+}
+
 impl WarehouseSource {
-    /// Reads the warehouse.
+    /// The sizes of fleet that were given, each once, the smallest first.
+    pub fn sizes(&self) -> Vec<usize> {
+        let mut sizes = self.robots.clone();
+        sizes.sort_unstable();
+        sizes.dedup();
+        sizes
+    }
+
+    fn check(&self) -> Result<()> {
+        let Self { problem, site, orders, growth, robots, speed, seconds_per_tick, guidance, .. } = self;
+        let SiteSource { layout, map, vehicle, keep_out, keep_out_xy, stations, one_way, column, .. } = site;
+        check!(problem excludes layout, vehicle, map, keep_out, keep_out_xy, stations, orders, one_way, column);
+        check!(problem excludes speed, seconds_per_tick);
+        check!(vehicle excludes speed, seconds_per_tick, guidance);
+        check!(growth need orders);
+        check!(robots in COUNT);
+        check!(speed, seconds_per_tick, growth in ABOVE_ZERO);
+        Ok(())
+    }
+
+    /// Reads a site for vehicles, with its orders.
+    pub(crate) fn load_for_vehicles(&self, files: &mut Files) -> Result<LoadedSite> {
+        self.check()?;
+        let mut site = self.site.load_for_work(self.orders.as_deref(), files)?;
+        let Some(orders) = site.orders.as_ref().filter(|_| self.growth.is_some()) else { return Ok(site) };
+        let copy = |copied: Copied| {
+            let order = &orders[copied.of];
+            let due = order.due.map(|due| due + copied.release - order.release);
+            layout::Order { id: copied.id(&order.id), release: copied.release, due, ..order.clone() }
+        };
+        let grown = self.grown(orders.iter().map(|order| order.release))?;
+        let grown: Vec<_> = grown.into_iter().map(copy).collect();
+        site.order_lines = grown.iter().map(|order| order.stops.len().max(2) - 1).sum();
+        site.orders = Some(grown);
+        Ok(site)
+    }
+
+    fn grown(&self, releases: impl Iterator<Item = f64>) -> Result<Vec<Copied>> {
+        let grown = grow(&releases.collect::<Vec<_>>(), self.growth.unwrap_or(1.0), self.seed);
+        let grown = grown.and_then(|grown| {
+            if grown.is_empty() { Err(Error::new("it leaves no order")) } else { Ok(grown) }
+        });
+        grown.map_err(|error| error.about(message!([growth])))
+    }
+
+    fn grown_on_grid(&self, orders: Vec<Order>) -> Result<Vec<Order>> {
+        if self.growth.is_none() {
+            return Ok(orders);
+        }
+        let copy = |copied: Copied| {
+            let (mut order, release) = (orders[copied.of].clone(), copied.release.round() as u64);
+            order.due = order.due.map(|due| due + release as i64 - order.release as i64);
+            order.id = order.id.map(|id| copied.id(&id));
+            order.with_release(release)
+        };
+        Ok(self.grown(orders.iter().map(|order| order.release as f64))?.into_iter().map(copy).collect())
+    }
+
+    /// Reads the warehouse as a grid.
     ///
     /// # Errors
     /// If a file is missing or faulty, a station cannot be reached, or the robots do not fit.
     pub fn load(&self, files: &mut Files) -> Result<LoadedWarehouse> {
-        let Self { problem, map, keep_out, keep_out_xy, stations, orders, one_way, .. } = self;
-        let Self { column, robots, speed, seconds_per_tick, .. } = self;
-        check!(problem excludes map, keep_out, keep_out_xy, stations, orders, one_way, column);
-        check!(problem excludes speed, seconds_per_tick);
-        check!(robots in COUNT);
-        check!(speed, seconds_per_tick in ABOVE_ZERO);
-        map.check(false)?;
-        let mut sizes = robots.clone();
-        sizes.sort_unstable();
-        sizes.dedup();
-        let (problems, path) = match (&self.problem, &self.map.path, &self.stations) {
+        self.check()?;
+        self.site.map.check(false)?;
+        let sizes = self.sizes();
+        let (problems, path) = match (&self.problem, &self.site.map.path, &self.site.stations) {
             (Some(path), None, None) => {
                 let sizes = if sizes.is_empty() {
                     vec![None]
@@ -115,12 +176,13 @@ impl WarehouseSource {
                     .map(|robots| format::read_league_problem(path, robots, files));
                 (problems.collect::<Result<_>>()?, path)
             }
-            (None, Some(map), Some(stations)) if !sizes.is_empty() => {
-                (self.load_site(map, stations, &sizes, files)?, map)
+            (None, Some(map), Some(stations)) => {
+                let sizes = if sizes.is_empty() { &[1] } else { &sizes[..] };
+                (self.load_site(map, stations, sizes, files)?, map)
             }
             _ => {
                 return Err(Error::new(message!(
-                    "give a problem of the League, or else "[map] ", "[stations] " and "[robots]
+                    "give a "[map]" and its "[stations]", a "[layout]" and a "[vehicle]", or a problem of the League"
                 )));
             }
         };
@@ -144,15 +206,15 @@ impl WarehouseSource {
         sizes: &[usize],
         files: &mut Files,
     ) -> Result<Vec<Problem>> {
-        let renames = Renames::parse(&self.column)?;
-        let map = self.map.read(path, files)?;
+        let renames = Renames::parse(&self.site.column)?;
+        let map = self.site.map.read(path, files)?;
         if map.has_default_tile {
             let error = Error::new("a robot fills one cell, and the size of a cell is not given");
             return Err(error.in_file(files.name(path)).with_help(message!(
-                "give "[tile]" the width in metres that a robot needs to turn on the spot"
+                "give the "[vehicle]"; or for a grid, give "[tile]" the width in metres that a robot needs to turn on the spot"
             )));
         }
-        if let Some((frame, tile)) = map.frame.zip(self.map.options().tile)
+        if let Some((frame, tile)) = map.frame.zip(self.site.map.options().tile)
             && frame.cell_size < tile - HAIR
         {
             let (cell, tile) = (format::metres(frame.cell_size), format::metres(tile));
@@ -162,8 +224,8 @@ impl WarehouseSource {
                 .with_help(message!("round "[tile]" up to a whole number of the map's pixels")));
         }
         let whole =
-            area::BaseMap { floor: &map.floor, frame: map.frame, options: &self.map.options() };
-        let floor = whole.outside(&[&self.keep_out[..], &self.keep_out_xy].concat(), files)?;
+            area::BaseMap { floor: &map.floor, frame: map.frame, options: &self.site.map.options() };
+        let floor = whole.outside(&[&self.site.keep_out[..], &self.site.keep_out_xy].concat(), files)?;
         if floor.count() == 0 {
             return Err(map.no_floor().in_file(files.name(path)));
         }
@@ -173,12 +235,13 @@ impl WarehouseSource {
         let mut site = self.timed(site)?;
         let stations = files.text(stations)?;
         format::read_stations(&stations, &renames, &map, &mut site, files)?;
-        if let Some(path) = &self.one_way {
+        if let Some(path) = &self.site.one_way {
             format::read_one_way(&files.text(path)?, &renames, &mut site, files)?;
         }
         let supply = match &self.orders {
             Some(path) => {
-                Supply::Orders(format::read_orders(&files.text(path)?, &renames, &site, files)?)
+                let orders = format::read_orders(&files.text(path)?, &renames, &site, files)?;
+                Supply::Orders(self.grown_on_grid(orders)?)
             }
             None if self.starts_empty => Supply::Orders(Vec::new()),
             None => Supply::Endless { seed: self.seed },

@@ -27,8 +27,8 @@ struct Site {
 impl Site {
     fn new() -> Self {
         let mut source = WarehouseSource::default();
-        source.map = MapSource::new(project("examples/warehouse.map"));
-        (source.stations, source.robots) = (Some(project("examples/stations.csv")), vec![1]);
+        source.site.map = MapSource::new(project("examples/warehouse.map"));
+        (source.site.stations, source.robots) = (Some(project("examples/stations.csv")), vec![1]);
         Self { source, files: Files::new() }
     }
 
@@ -42,7 +42,7 @@ impl Site {
     }
 
     fn stations(mut self, sheet: &str) -> Self {
-        self.source.stations = Some(self.hold("stations", sheet));
+        self.source.site.stations = Some(self.hold("stations", sheet));
         self.source.starts_empty = true;
         self
     }
@@ -53,17 +53,17 @@ impl Site {
     }
 
     fn one_way(mut self, sheet: &str) -> Self {
-        self.source.one_way = Some(self.hold("one-way", sheet));
+        self.source.site.one_way = Some(self.hold("one-way", sheet));
         self
     }
 
     fn column(mut self, rule: &str) -> Self {
-        self.source.column.push(rule.into());
+        self.source.site.column.push(rule.into());
         self
     }
 
     fn on(mut self, map: PathBuf, tile: f64) -> Self {
-        (self.source.map.path, self.source.map.tile) = (Some(map), Some(tile));
+        (self.source.site.map.path, self.source.site.map.tile) = (Some(map), Some(tile));
         self
     }
 
@@ -295,7 +295,7 @@ fn the_size_of_a_robot_and_of_a_tick_are_never_assumed() {
     )
     .unwrap();
     let mut site = stations("wallst.csv");
-    site.source.map.held = Some(map.into());
+    site.source.site.map.held = Some(map.into());
     site.assert_refused(&["`tile`"]);
     let flags =
         "--map examples/warehouse.map --stations examples/stations.csv --robots 1 --duration 1";
@@ -326,7 +326,7 @@ fn the_report_counts_orders_that_were_late_or_came_after_the_end() {
         (&json!(["b"]), &json!(0.5))
     );
     let summary = stdout(&mut run(), 0);
-    assert!(summary.contains("met for 1 of 2 orders, and 1 of 1 with priority 1."), "{summary}");
+    assert!(summary.contains("due times: 1 of 2 orders (50%), and 1 of 1 with priority 1."), "{summary}");
     assert!(summary.contains("before the release of 1 of the 3 orders"), "{summary}");
 }
 

@@ -84,18 +84,6 @@ impl Limit {
         (top.busy >= least).then(|| Self::Station { name: top.name.clone(), busy: top.busy })
     }
 
-    /// Its `kind` in JSON.
-    pub(super) fn kind(&self) -> &'static str {
-        match self {
-            Self::Orders => "orders",
-            Self::Robots => "robots",
-            Self::Station { .. } => "station",
-            Self::Aisle(_) => "aisle",
-            Self::Jam => "jam",
-            Self::Unknown => "unknown",
-        }
-    }
-
     pub(super) fn sentence(&self) -> Message {
         match self {
             Self::Orders => "The limit is the orders: the fleet keeps up with them.".into(),

@@ -1,30 +1,50 @@
 //! What came of running a warehouse, for its manager.
 
-mod chart;
 mod jam;
 mod journey;
 mod limit;
-mod orders;
+mod measure;
 mod place;
-mod sizes;
 mod usage;
+mod vehicles;
 
 use std::time::Duration;
 
 use serde::Serialize;
+use serde_json::json;
 
 pub use self::jam::Jam;
 pub use self::limit::Limit;
-pub use self::orders::{OrderBook, OrderCounts, PriorityCounts};
+pub(crate) use self::measure::order_times;
 pub use self::place::Place;
-pub use self::sizes::FleetSizes;
+pub use self::vehicles::VehicleRun;
 use self::usage::Usage;
-use gridtick_core::grid::StationKind;
 use gridtick_core::message;
 use gridtick_core::message::{Message, counted};
 use gridtick_lifelong::{Supply, Warehouse};
+use gridtick_study::{Ending, Measured, Service, Target, Trends};
 
-/// One run of one fleet.
+/// The report of a single run.
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+pub enum SingleRun {
+    /// Of robots on a grid.
+    Grid(Box<WarehouseRun>),
+    /// Of vehicles on a layout.
+    Vehicles(Box<VehicleRun>),
+}
+
+impl SingleRun {
+    /// The report in words, on several lines.
+    pub fn summary(&self) -> Message {
+        match self {
+            Self::Grid(run) => run.summary(),
+            Self::Vehicles(run) => run.summary(),
+        }
+    }
+}
+
+/// One run of one fleet on a grid.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct WarehouseRun {
@@ -32,28 +52,14 @@ pub struct WarehouseRun {
     pub robots: usize,
     /// The ticks that were run, which are fewer than asked for if the orders ran out.
     pub ticks: u64,
-    /// The tasks whose every errand was done.
-    pub tasks_finished: u64,
-    /// The same, for each hour of the warehouse's time.
-    pub tasks_per_hour: f64,
-    /// The tasks that were revealed and not finished.
-    pub tasks_left: u64,
-    /// What became of the orders, if they are from a list.
-    pub orders: Option<OrderBook>,
-    /// Of the orders whose due time was met or missed, the share for which it was met.
-    pub share_on_time: Option<f64>,
-    /// The mean time from an order's release until its robot took it, or until the end if none did.
-    /// Only orders from a list have it.
-    pub mean_wait_s: Option<f64>,
-    /// The longest such time.
-    pub longest_wait_s: Option<f64>,
-    /// The mean time from taking a task to finishing it.
-    pub mean_trip_s: Option<f64>,
-    /// The part of that in which its robot got no further, in traffic or in line.
+    /// What became of the orders.
+    #[serde(flatten)]
+    pub service: Service,
+    /// The part of a finished trip in which its robot got no further, in traffic or in line.
     pub mean_held_s: Option<f64>,
     /// The share of the robots' time in which they had a task.
     pub robots_busy: f64,
-    /// Every station that is not for parking.
+    /// Every station that is for picks or drops.
     pub stations: Vec<StationUse>,
     /// What keeps it from doing more.
     pub limit: Limit,
@@ -73,12 +79,6 @@ pub struct WarehouseRun {
     pub seconds: f64,
     #[serde(skip)]
     noun: &'static str,
-    /// Whether more of the listed orders wait at the end than the fleet can take at once.
-    #[serde(skip)]
-    is_behind: bool,
-    /// What the limit is if other runs show that it is not the robots.
-    #[serde(skip)]
-    limit_if_full: Limit,
 }
 
 /// How much a station was used.
@@ -95,22 +95,26 @@ pub struct StationUse {
 }
 
 impl WarehouseRun {
-    /// The report of the run so far, which has taken `elapsed`.
+    /// The report of the run so far, which has taken `elapsed`, by the usual target.
     pub fn new(warehouse: &Warehouse, elapsed: Duration) -> Self {
+        Self::measure(warehouse, &Target::default(), (0, Ending::Whole), elapsed).0
+    }
+
+    /// The report, and what a study keeps of it. Its runs should each last about `day` ticks.
+    pub(crate) fn measure(
+        warehouse: &Warehouse,
+        target: &Target,
+        (day, ending): (u64, Ending),
+        elapsed: Duration,
+    ) -> (Self, Measured) {
         let (simulation, state, history) =
             (warehouse.simulation(), warehouse.state(), warehouse.history());
         let (site, ticks, finished) = (state.site(), state.tick(), state.tasks_finished());
         let (usage, tick) = (Usage::of(warehouse), site.seconds_per_tick());
-        let mean =
-            |sum: u64, count: u64| (count > 0).then(|| round(sum as f64 * tick / count as f64));
         let is_listed = matches!(simulation.problem().supply(), Supply::Orders(_));
-        let waits = state.tasks().iter().filter(|_| is_listed);
-        let waits = waits
-            .map(|task| task.taken.map_or(ticks, |taken| taken - 1).saturating_sub(task.revealed));
-        let trips =
-            state.tasks().iter().filter_map(|task| Some(task.finished()? + 1 - task.taken?));
+        let (robots, orders, seconds) = (state.robots().len(), order_times(simulation), ticks as f64 * tick);
         let stations = site.stations().iter().enumerate();
-        let stations = stations.filter(|(_, station)| station.kind != StationKind::Park);
+        let stations = stations.filter(|(_, station)| station.kind.is_for_work());
         let stations = stations.map(|(at, station)| {
             let served = usage.served[at];
             let changing = warehouse.ticks_to_serve(station.cell) - station.ticks - 1;
@@ -120,59 +124,62 @@ impl WarehouseRun {
         let stations: Vec<_> = stations.collect();
         let waiting = state.pool().filter(|&task| state.tasks()[task].robot.is_none()).count();
         let is_behind = is_listed && waiting > state.robots().len();
-        let orders = OrderBook::of(simulation);
+        let limit = Limit::of(state, &usage, &stations, is_behind);
+        let (interrupted, jammed) = (ending == Ending::Interrupted, usage.jam.is_some());
         let (times, options) = (history.times(), warehouse.options());
         let is_timed = options.search.iterations.is_none();
         let is_late = |&&time: &&Duration| is_timed && time > options.tick_time;
-        Self {
-            robots: state.robots().len(),
+        let report = Self {
+            robots,
             ticks,
-            tasks_finished: finished,
-            tasks_per_hour: round(3600.0 * finished as f64 / (ticks.max(1) as f64 * tick)),
-            tasks_left: state.pool().len() as u64,
-            share_on_time: orders.as_ref().and_then(OrderBook::share_on_time),
-            orders,
-            mean_wait_s: mean(waits.clone().sum(), waits.clone().count() as u64),
-            longest_wait_s: waits.max().and_then(|longest| mean(longest, 1)),
-            mean_trip_s: mean(trips.sum(), finished),
-            mean_held_s: mean(usage.held_in_finished, finished),
-            robots_busy: share(usage.busy, ticks * state.robots().len() as u64),
-            limit: Limit::of(state, &usage, &stations, is_behind),
-            limit_if_full: Limit::of_full_site(state, &usage, &stations),
-            is_behind,
+            service: Service::of(&orders, is_listed.then_some(target), robots, seconds),
+            mean_held_s: (finished > 0)
+                .then(|| round(usage.held_in_finished as f64 * tick / finished as f64)),
+            robots_busy: share(usage.busy, ticks * robots as u64),
+            limit: if interrupted && !jammed { Limit::Unknown } else { limit },
             stations,
-            jammed: usage.jam.is_some(),
-            jam: usage.jam,
-            interrupted: false,
+            jammed,
+            jam: usage.jam.clone(),
+            interrupted,
             illegal_ticks: history.ticks().iter().filter(|tick| !tick.faults.is_empty()).count()
                 as u64,
             late_ticks: times.iter().filter(is_late).count() as u64,
             slowest_tick_ms: round(1000.0 * times.iter().max().map_or(0.0, Duration::as_secs_f64)),
             seconds: round(elapsed.as_secs_f64()),
             noun: if simulation.problem().is_league() { "task" } else { "order" },
-        }
+        };
+        let if_full = Limit::of_full_site(state, &usage, &report.stations);
+        let trends = Trends::of(&orders, is_listed, day as f64 * tick, seconds);
+        let measured = Measured {
+            figures: report.figures(simulation, &usage),
+            trends: Trends { spots: measure::spots(&usage, tick), ..trends },
+            ending,
+            report: Some(json!(report)),
+            limit_if_full: Some((measure::for_study(&if_full), json!(if_full))),
+        };
+        (report, measured)
     }
 
-    /// The same report for a run that was stopped before its end, which shows no limit but a jam.
-    pub fn with_interrupted(self, interrupted: bool) -> Self {
-        let limit = if interrupted && !self.jammed { Limit::Unknown } else { self.limit };
-        Self { limit, interrupted, ..self }
+    /// The same report of a job that took `elapsed` in all.
+    pub(crate) fn with_seconds(self, elapsed: Duration) -> Self {
+        Self { seconds: round(elapsed.as_secs_f64()), ..self }
     }
 
     /// The report in words, on several lines.
     pub fn summary(&self) -> Message {
-        let Self { noun, tasks_per_hour, .. } = self;
+        let (noun, service) = (self.noun, &self.service);
+        let tasks_per_hour = service.tasks_per_hour;
         let (robots, ticks) = (counted(self.robots as u64, "robot"), counted(self.ticks, "tick"));
-        let finished = counted(self.tasks_finished, noun);
+        let finished = counted(service.tasks_finished, noun);
         let mut lines =
             vec![message!("{robots} finished {finished} in {ticks}: {tasks_per_hour:.0} an hour.")];
-        if let (Some(mean), Some(longest)) = (self.mean_wait_s, self.longest_wait_s) {
-            let left = counted(self.tasks_left, noun);
+        if let (Some(mean), Some(longest)) = (service.mean_wait_s, service.longest_wait_s) {
+            let left = counted(service.tasks_left, noun);
             lines.push(message!(
                 "Orders waited {mean:.0} s for a robot on average, and {longest:.0} s at most; {left} unfinished."
             ));
         }
-        if let (Some(trip), Some(held)) = (self.mean_trip_s, self.mean_held_s) {
+        if let (Some(trip), Some(held)) = (service.mean_trip_s, self.mean_held_s) {
             let busy = 100.0 * self.robots_busy;
             lines.push(message!(
                 "Robots had work {busy:.0}% of the time. Each {noun} took {trip:.0} s, with {held:.0} s in traffic or in line."
@@ -198,7 +205,7 @@ impl WarehouseRun {
             ),
             (self.illegal_ticks, message!("The simulation refused the answer in {illegal}.")),
         ];
-        let orders = self.orders.as_ref().map(OrderBook::sentences).into_iter().flatten();
+        let orders = self.service.sentences().into_iter();
         orders
             .chain(remarks.into_iter().filter_map(|(count, remark)| (count > 0).then_some(remark)))
     }

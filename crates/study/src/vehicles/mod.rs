@@ -58,7 +58,7 @@ impl Model {
     }
 
     /// About how long a run lasts.
-    fn day(&self) -> f64 {
+    pub fn day(&self) -> f64 {
         let last = self.orders().map(|orders| orders.last().map_or(0.0, |order| order.release));
         let last = last.map_or(f64::MAX, |last| last.max(Target::USUAL_WITHIN));
         self.scenario.seconds.map_or(last, |seconds| seconds.min(last))
