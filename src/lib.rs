@@ -178,6 +178,16 @@ pub mod warehouse {
     };
 }
 
+/// Finds how many robots a site needs. [`request::PlanWarehouse`] sets a study up from a site's files.
+pub mod study {
+    pub use gridtick_study::{
+        Assumption, BatteryUse, Estimate, Experiment, Figures, Inquiry, Jam, Limit, LimitKind,
+        Measured, Model, OrderBook, OrderCounts, Percentiles, PriorityCounts, Question, Remedy,
+        Screened, Service, Simulator, Size, StationUse, Study, Target, TimeUse, Trial, Vehicles,
+        Verdict,
+    };
+}
+
 /// Decides who goes first, however late the robots are.
 ///
 /// ```

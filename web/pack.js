@@ -13,7 +13,8 @@ import { BROWSERS, bundle } from "../bundle.js";
 const MOST_BYTES = 4_000_000;
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SHARED_EXAMPLES =
-  "snake.txt vacuum.txt fleet.json warehouse.map warehouse.scen flat.yaml flat.pgm stations.csv";
+  "snake.txt vacuum.txt fleet.json warehouse.map warehouse.scen flat.yaml flat.pgm stations.csv " +
+  "site/layout.lif.json site/vehicle.yaml site/orders.csv";
 
 const [engine, folder, isQuick] = process.argv.slice(2);
 const read = (/** @type {string} */ path) => readFileSync(join(ROOT, path));

@@ -11,6 +11,7 @@ mod real_floor;
 mod real_robots;
 mod run_fleet;
 mod slips;
+mod study;
 mod warehouse;
 
 use std::path::PathBuf;
@@ -29,6 +30,7 @@ enum Table {
     Judge,
     Slips,
     Jams,
+    Study,
     Warehouse,
 }
 
@@ -92,6 +94,7 @@ fn main() -> Result<()> {
             Table::RealFloor => real_floor::main(&args),
             Table::Warehouse => warehouse::main(&args.warehouse, &args.only),
             Table::Jams => jams::main(),
+            Table::Study => study::main(&args.only),
             Table::Slips => slips::main(&args.slips, &args.only),
             Table::Judge => judge::main(&args),
         }?;

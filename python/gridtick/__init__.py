@@ -31,9 +31,10 @@ from .planners import CoveragePlan, FleetPlan, plan_fleet, plan_vacuum
 from .plans import Plan, ReadPlan, read_plan
 from .reports import Progress, Report
 from .runs import LoggedOrder, Poses, Run, RunAudit, RunFinding, read_run
+from .studies import FleetSizes, read_study
 from .sweeps import sweep
 from .warehouse import (
-    FleetSizes,
+    VehicleRun,
     Task,
     Tick,
     Warehouse,
@@ -81,7 +82,9 @@ __all__ = [
     "Task",
     "Tick",
     "VacuumRun",
+    "VehicleRun",
     "Warehouse",
+    "read_study",
     "WarehouseRun",
     "__version__",
     "audit",

@@ -10,8 +10,12 @@ from .errors import InputError
 from .maps import Map
 from .plans import Result
 from .reports import Report
+from .runs import Run
+from .studies import FleetSizes, _study_on, read_study
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
@@ -38,15 +42,19 @@ class Tick(NamedTuple):
 
 
 class WarehouseRun(Result):
-    """How much a warehouse got done, and what keeps it from doing more."""
+    """How much a warehouse got done on a grid, and what keeps it from doing more."""
 
     robots: int
     ticks: int
+    simulated_s: float
     tasks_finished: int
     tasks_per_hour: float
+    steady_per_hour: float | None
     tasks_left: int
     orders: dict[str, Any] | None
     share_on_time: float | None
+    falls_behind: bool
+    lead_s: dict[str, float] | None
     mean_wait_s: float | None
     longest_wait_s: float | None
     mean_trip_s: float | None
@@ -70,27 +78,46 @@ class WarehouseRun(Result):
         return {key: value for key, value in super().__getstate__().items() if key != "warehouse"}
 
 
-class FleetSizes(Report):
-    """One site run with several sizes of fleet. `print` gives the table."""
+class VehicleRun(Report):
+    """How much a fleet of vehicles got done on a layout, with the run itself."""
 
-    runs: list[dict[str, Any]]
-    enough_robots: int | None
-    """The size past which more robots stop paying. There is none if a run jammed."""
+    robots: int
+    simulated_s: float
+    tasks_finished: int
+    tasks_per_hour: float
+    steady_per_hour: float | None
+    """With endless orders, those an hour after the warm-up."""
+    tasks_left: int
+    orders: dict[str, Any] | None
+    share_on_time: float | None
+    """An order that was released and not finished counts as late."""
+    falls_behind: bool
+    lead_s: dict[str, float] | None
+    mean_wait_s: float | None
+    longest_wait_s: float | None
+    mean_trip_s: float | None
+    mean_held_s: float | None
+    robots_busy: float
+    time: dict[str, float]
+    """Where the robots' time went, as shares."""
+    battery: dict[str, float] | None
+    stations: list[dict[str, Any]]
+    limit: dict[str, Any]
     jammed: bool
+    jam: dict[str, Any] | None
+    defaults: list[str]
+    """Each value that the files left out, with what was used."""
     interrupted: bool
-    _csv: bytes
-    _chart: bytes
+    seconds: float
+    run: Run
+    """Every pose and order, to save or replay."""
 
-    def save_csv(self, path: StrPath) -> None:
-        """Saves a row for each size."""
-        _native.save_bytes(path, self._csv)
+    def __init__(self, keys: str, summary: str, native: _native.Run) -> None:
+        super().__init__(keys, summary)
+        self.run = Run(native)
 
-    def save_chart(self, path: StrPath) -> None:
-        """Saves the charts as SVG."""
-        _native.save_bytes(path, self._chart)
-
-    def _repr_svg_(self) -> str:
-        return self._chart.decode()
+    def _repr_html_(self) -> str:
+        return self.run._repr_html_()
 
 
 class Warehouse:
@@ -109,6 +136,7 @@ class Warehouse:
         stations: The sheet of stations, as a CSV or .xlsx file or as text.
         orders: The sheet of orders. Without it, orders are endless.
         starts_empty: With no `orders`, has none until `add_order` gives them.
+        growth: Makes this many times as many orders, with the same rhythm through the day.
         one_way: The sheet of one-way aisles.
         column: What the sheets' columns are, such as `{"wait": "seconds (min)", "id": "ignore"}`.
         robots: The size of the fleet. A problem of the League has its own.
@@ -139,6 +167,7 @@ class Warehouse:
         stations: StrPath | None = None,
         orders: StrPath | None = None,
         starts_empty: bool = False,
+        growth: float | None = None,
         one_way: StrPath | None = None,
         column: dict[str, str] | None = None,
         robots: int | None = None,
@@ -209,8 +238,8 @@ class Warehouse:
         letters = self._native.plan(schedule) if actions is None else "".join(actions)
         return Tick(*self._native.step(letters, schedule))
 
-    def run(self, duration: int, *, progress: OnProgress | None = None) -> WarehouseRun:
-        """Takes this many ticks, or fewer if the orders run out, and reports on the whole run."""
+    def run(self, duration: int | str, *, progress: OnProgress | None = None) -> WarehouseRun:
+        """Takes so many ticks, or a time such as `"1h"`, unless the orders run out, and reports."""
         self._native.run(locals())
         return self.report()
 
@@ -232,22 +261,87 @@ class Warehouse:
 def plan_warehouse(
     problem: StrPath | None = None,
     *,
-    duration: int,
+    layout: StrPath | None = None,
+    vehicle: StrPath | Iterable[StrPath] | None = None,
+    robots: int | Iterable[int] | None = None,
+    duration: float | str | None = None,
+    within: float | str | None = None,
+    share: float | None = None,
+    runs: int | None = None,
+    no_experiments: bool = False,
+    beside: FleetSizes | StrPath | None = None,
+    late: float | None = None,
+    service_spread: float | None = None,
+    breakdown_rate: float | None = None,
+    repair: float | str | None = None,
+    breakdown: str | Iterable[str] | None = None,
+    close: str | Iterable[str] | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
     progress: OnProgress | None = None,
     **site: Any,
-) -> WarehouseRun:
-    """Runs a warehouse for `duration` ticks. The other arguments are those of `Warehouse`."""
-    return Warehouse(problem, **site).run(duration, progress=progress)
+) -> Any:
+    """Runs one fleet on a site, or with no one size, studies how many robots it needs.
+
+    Args:
+        problem: A problem of the League of Robot Runners, in place of a site.
+        layout: The site's lanes, in place of a `map`.
+        vehicle: A vehicle's file or its text, or several files. With none, the site is a grid.
+        robots: The size of the fleet, or the sizes that a study is to show.
+        duration: Such as `"8h"`. A number is ticks on a grid, and seconds with a vehicle. The default
+            is until the orders are finished, or 8 hours for a vehicle's endless orders.
+        within: An order is on time if it is finished this soon after its release. The default is by
+            its due time, or with none, 10 minutes.
+        share: The percentage of orders that must be on time; 95 unless given.
+        runs: How many runs a study makes of each size; 10 unless given, or 1 on a grid.
+        no_experiments: Does not try what would help most.
+        beside: A study, or its file, to set beside the new one.
+        late: How long a vehicle is held up, as a share of its driving; 0.01 in a study.
+        service_spread: The standard deviation of a station's time, as a share of it; 0.2 in a study.
+        breakdown_rate: Random breakdowns for each vehicle and hour; 0.01 in a study.
+        repair: The mean time to mend one; 10 minutes unless given.
+        breakdown: A robot that stops where it is, such as `"3@1h"` or `"3@1h..90m"`; or several.
+        close: A lane that is closed, by an edge's id, `"NODE:NODE"` or `"X,Y"`, with times as for
+            `breakdown`; or several.
+        executor: Makes the runs of a study with a `vehicle`: any `concurrent.futures` executor, or a
+            Dask client. The default is this machine's cores.
+        workers: How many runs go on at once on that executor.
+        progress: Called now and then with a `Progress`.
+        **site: The arguments of `Warehouse`, and for a layout `door_seconds`, `lift_seconds` and
+            `ignore_rule`.
+
+    Returns:
+        For one size and one run, a `VehicleRun`, or on a grid a `WarehouseRun`. Otherwise the
+        `FleetSizes` that `compare_fleet_sizes` gives.
+    """
+    options = dict(locals())
+    options |= options.pop("site")
+    del options["executor"], options["workers"], options["beside"]
+    if workers is not None and (executor is None or workers < 1):
+        raise InputError("workers: expected a whole number from 1, with an `executor`")
+    other = beside if beside is None or isinstance(beside, FleetSizes) else read_study(beside)
+    if other is not None or executor is not None:
+        options["as_study"] = True
+    loaded = _native.Site(options)
+    if loaded.is_study():
+        if executor is None:
+            study = FleetSizes(loaded.study(options), loaded)
+        else:
+            study = FleetSizes(_study_on(executor, workers, loaded, progress), loaded)
+        return study if other is None else study.beside(other)
+    (keys, summary, plan), warehouse, run = loaded.run(options)
+    if run is not None:
+        return VehicleRun(keys, summary, run)
+    report = WarehouseRun(keys, summary, plan)
+    report.warehouse = Warehouse.__new__(Warehouse)
+    vars(report.warehouse)["_native"] = warehouse
+    return report
 
 
-def compare_fleet_sizes(robots: Iterable[int], *, duration: int, **site: Any) -> FleetSizes:
-    """Runs one site with each size of fleet. The other arguments are those of `plan_warehouse`."""
-    runs = [plan_warehouse(duration=duration, robots=size, **site) for size in sorted(set(robots))]
-    if not runs:
-        raise InputError("robots: expected at least one size")
-    keys, summary, csv, chart = _native.compare_sizes(
-        [(run.warehouse._native, run.seconds) for run in runs]
-    )
-    sizes = FleetSizes(keys, summary)
-    sizes._csv, sizes._chart = csv, chart
-    return sizes
+def compare_fleet_sizes(robots: Iterable[int] = (), **options: Any) -> FleetSizes:
+    """Finds the smallest fleet that meets a target, and shows these sizes beside it.
+
+    The other arguments are those of `plan_warehouse`.
+    """
+    study: FleetSizes = plan_warehouse(robots=robots, as_study=True, **options)
+    return study

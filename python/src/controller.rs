@@ -3,7 +3,6 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use gridtick::request::Request;
 use gridtick::warehouse::{self, Budget, Options, Rules, Timing};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -45,7 +44,7 @@ impl Controller {
             None => Timing::default(),
         };
         Ok(job::run(&arguments, move |job| {
-            let loaded = job.load(&mut files, |files| request.load(files))?;
+            let loaded = job.load(&mut files, |files| request.load_grid(files))?;
             let options = request.options(&loaded, &job.watch());
             let problem = &loaded.problems[0];
             let rules = Rules::default().with_timing(timing).with_forbid(problem.rules().forbid);

@@ -107,7 +107,8 @@ impl<'a, 'py> Inputs<'a, 'py> {
             }
             "from" | "resume" => self.plan_file(name, given)?,
             "map" | "input" | "scen" | "routes" | "stations" | "orders" | "one_way"
-            | "guidance" => self.file_of(name, given)?,
+            | "guidance" | "layout" => self.file_of(name, given)?,
+            "vehicle" if is_file(given)? => self.file_of(name, given)?,
             "keep_out" | "zone" | "keep_out_xy" | "zone_xy" => {
                 let areas = self.listed_areas(name)?.into_iter().map(|area| area_of(name, &area));
                 let areas = serde_json::to_value(areas.collect::<Result<Vec<_>>>()?);

@@ -18,6 +18,7 @@ mod plan;
 mod planners;
 mod replay;
 mod run;
+mod study;
 mod sweep;
 mod vehicle_run;
 mod warehouse;
@@ -47,9 +48,10 @@ mod _native {
         planners::{plan_fleet, plan_vacuum},
         replay::{frame, page, save_replay},
         run::{generate, run},
+        study::{Site, measure, read_study, study_page, tell_study},
         sweep::Agenda,
         vehicle_run::{NativeRun, read_run},
-        warehouse::{Warehouse, compare_sizes},
+        warehouse::Warehouse,
     };
 
     #[pymodule_export]

@@ -166,7 +166,10 @@ pub(crate) fn read_study(path: std::path::PathBuf) -> Result<String> {
 
 /// A saved study as JSON, words, CSV and a chart.
 #[pyfunction]
-pub(crate) fn tell_study(study: &str, beside: Option<&str>) -> Result<(String, String, Vec<u8>, Vec<u8>)> {
+pub(crate) fn tell_study(
+    study: &str,
+    beside: Option<&str>,
+) -> Result<(String, String, Vec<u8>, Vec<u8>)> {
     let (study, beside) = (Study::read(study)?, beside.map(Study::read).transpose()?);
     let (mut csv, mut chart) = (Vec::new(), Vec::new());
     study.write_csv(&mut csv)?;
@@ -176,7 +179,11 @@ pub(crate) fn tell_study(study: &str, beside: Option<&str>) -> Result<(String, S
 
 /// A saved study's report.
 #[pyfunction]
-pub(crate) fn study_page(study: &str, beside: Option<&str>, replay: Option<&str>) -> Result<String> {
+pub(crate) fn study_page(
+    study: &str,
+    beside: Option<&str>,
+    replay: Option<&str>,
+) -> Result<String> {
     let (beside, mut page) = (beside.map(Study::read).transpose()?, Vec::new());
     Study::read(study)?.write_page(beside.as_ref(), replay, &mut page)?;
     Ok(String::from_utf8_lossy(&page).into_owned())

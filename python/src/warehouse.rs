@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use gridtick::report::{FleetSizes, WarehouseRun};
-use gridtick::request::{PlanWarehouse, Request};
+use gridtick::report::WarehouseRun;
+use gridtick::request::{PlanWarehouse, Time};
 use gridtick::warehouse::{self, Action, Schedule};
 use gridtick::{Search, Standing, format};
 use gridtick_formats::save;
@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 use crate::arguments::Arguments;
 use crate::error::{Failure, Result};
 use crate::inputs::Inputs;
-use crate::outcome::{Outcome, json};
+use crate::outcome::Outcome;
 use crate::plan::NativePlan;
 use crate::{arrays, job};
 
@@ -35,6 +35,10 @@ pub(crate) struct Warehouse {
 type OpenTask = (usize, Vec<(i32, i32)>, Option<usize>);
 
 impl Warehouse {
+    pub(crate) fn of(warehouse: warehouse::Warehouse, title: &str) -> Self {
+        Self { shared: Arc::new(warehouse.into()), title: title.into(), started: Instant::now() }
+    }
+
     fn lock(&self) -> MutexGuard<'_, warehouse::Warehouse> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -53,7 +57,7 @@ impl Warehouse {
 pub(crate) fn request(arguments: &Arguments) -> Result<(PlanWarehouse, format::Files)> {
     let mut inputs = Inputs::new(arguments);
     let mut request: PlanWarehouse = inputs.request(&["lookahead", "lockstep", "saved"])?;
-    request.source.map.held = inputs.map;
+    request.source.site.map.held = inputs.map;
     Ok((request, inputs.files))
 }
 
@@ -64,7 +68,7 @@ impl Warehouse {
         let started = Instant::now();
         let (request, mut files) = request(&arguments)?;
         Ok(job::run(&arguments, move |job| {
-            let loaded = job.load(&mut files, |files| request.load(files))?;
+            let loaded = job.load(&mut files, |files| request.load_grid(files))?;
             let options = request.options(&loaded, &job.watch());
             let warehouse = warehouse::Warehouse::new(&loaded.problems[0], &options)?;
             Ok(Self { shared: Arc::new(warehouse.into()), title: loaded.title, started })
@@ -72,10 +76,16 @@ impl Warehouse {
     }
 
     fn run(&self, arguments: Arguments) -> Result<()> {
-        let (ticks, this) = (arguments.count("duration")?.unwrap_or(1) as u64, self.clone());
+        let text = arguments.get::<String>("duration", "").ok().flatten();
+        let time = match text.and_then(|text| text.parse().ok()) {
+            Some(time) => time,
+            None => Time::Bare(arguments.count("duration")?.unwrap_or(1) as f64),
+        };
+        let this = self.clone();
         Ok(job::run(&arguments, move |job| {
             let mut warehouse = this.lock();
             let state = warehouse.state();
+            let ticks = time.ticks(state.site().seconds_per_tick());
             gridtick_lifelong::check_duration(
                 state.robots().len(),
                 state.tick().saturating_add(ticks),
@@ -183,21 +193,4 @@ impl Warehouse {
 fn letters(actions: &[Action]) -> String {
     let letter = |action| ACTIONS.iter().find(|(_, own)| own == action).map_or('W', |pair| pair.0);
     actions.iter().map(letter).collect()
-}
-
-/// The runs of several sizes, each with the seconds that it took, as JSON, words, CSV and a chart.
-#[pyfunction]
-pub(crate) fn compare_sizes(
-    py: Python,
-    runs: Vec<(Py<Warehouse>, f64)>,
-) -> Result<(String, String, Vec<u8>, Vec<u8>)> {
-    let report = |(run, seconds): &(Py<Warehouse>, f64)| {
-        let elapsed = Duration::try_from_secs_f64(*seconds).unwrap_or_default();
-        run.get().with(py, |warehouse| WarehouseRun::new(warehouse, elapsed))
-    };
-    let (sizes, mut csv, mut chart) =
-        (FleetSizes::new(runs.iter().map(report).collect()), Vec::new(), Vec::new());
-    sizes.write_csv(&mut csv)?;
-    sizes.write_chart(&mut chart)?;
-    Ok((json(&sizes), sizes.summary().to_string(), csv, chart))
 }

@@ -69,7 +69,10 @@ pub(crate) fn main(mut args: Args) -> Result<Verdict> {
     let (label, say): (_, fn(Standing) -> String) = if args.request.is_study() {
         ("Studying", |now| format!("{} so far", output::counted(now.cost, "run")))
     } else {
-        ("Running", |now| if now.cost > 0 { format!("{} finished", now.cost) } else { String::new() })
+        (
+            "Running",
+            |now| if now.cost > 0 { format!("{} finished", now.cost) } else { String::new() },
+        )
     };
     let shifts = Progress::during(label, say, watch, |watch| args.request.work(&loaded, watch))?;
 
@@ -88,25 +91,47 @@ pub(crate) fn main(mut args: Args) -> Result<Verdict> {
 
 impl Args {
     fn wants_motion(&self) -> bool {
-        self.results.wants_plan() || [&self.save_guidance, &self.poses, &self.order_log].into_iter().any(Option::is_some)
+        self.results.wants_plan()
+            || [&self.save_guidance, &self.poses, &self.order_log].into_iter().any(Option::is_some)
     }
 
     fn check_outputs(&self) -> Result<()> {
         if self.wants_motion() && self.request.sizing.study.is_some() {
-            bail!("a saved study holds no run to save or replay\n  help: give the site in place of --study");
+            bail!(
+                "a saved study holds no run to save or replay\n  help: give the site in place of --study"
+            );
         }
         let is_for_grids = self.save_guidance.is_some() || matches!(self.format, RunFormat::Lorr);
         if is_for_grids && self.request.source.site.is_for_vehicles() {
-            bail!("--save-guidance and --format lorr are for a grid, and cannot be used with --vehicle");
+            bail!(
+                "--save-guidance and --format lorr are for a grid, and cannot be used with --vehicle"
+            );
         }
-        for (path, what, endings) in [(&self.chart, "chart", &["svg"][..]), (&self.report, "report", &["html", "htm"])] {
-            let fits = |path: &Path| path.extension().is_none_or(|end| endings.iter().any(|it| end.eq_ignore_ascii_case(it)));
+        for (path, what, endings) in
+            [(&self.chart, "chart", &["svg"][..]), (&self.report, "report", &["html", "htm"])]
+        {
+            let fits = |path: &Path| {
+                path.extension()
+                    .is_none_or(|end| endings.iter().any(|it| end.eq_ignore_ascii_case(it)))
+            };
             if let Some(path) = path.as_deref().filter(|path| !fits(path)) {
-                bail!("cannot write {}: a {what}'s name must end in .{}", path.display(), endings[0]);
+                bail!(
+                    "cannot write {}: a {what}'s name must end in .{}",
+                    path.display(),
+                    endings[0]
+                );
             }
         }
         self.results.check()?;
-        let paths = [&self.save_guidance, &self.csv, &self.chart, &self.report, &self.save_study, &self.poses, &self.order_log];
+        let paths = [
+            &self.save_guidance,
+            &self.csv,
+            &self.chart,
+            &self.report,
+            &self.save_study,
+            &self.poses,
+            &self.order_log,
+        ];
         paths.into_iter().flatten().try_for_each(|path| output::check_writable(path))
     }
 
@@ -120,7 +145,9 @@ impl Args {
                     });
                 }
                 if let Some(path) = &self.save_guidance {
-                    output::write_file(path, |out| gridtick_formats::write_guidance(warehouse.guidance(), out));
+                    output::write_file(path, |out| {
+                        gridtick_formats::write_guidance(warehouse.guidance(), out)
+                    });
                 }
                 self.results.replay.save(plan, &shifts.study.title);
             }
@@ -137,7 +164,9 @@ impl Args {
                 self.results.replay.save_run(run, shifts.run_options());
             }
             None if self.wants_motion() => {
-                output::go_on::<()>(Err(anyhow::anyhow!("the study came to no fleet, so there is no run to save")));
+                output::go_on::<()>(Err(anyhow::anyhow!(
+                    "the study came to no fleet, so there is no run to save"
+                )));
             }
             None => {}
         }

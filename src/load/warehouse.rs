@@ -84,9 +84,10 @@ impl LoadedWarehouse {
         let supply = match like.supply() {
             Supply::Endless { .. } => Supply::Endless { seed },
             _ if given.is_some() => return Ok(like.clone()),
-            Supply::Pool { tasks, size } => {
-                Supply::Pool { tasks: tasks.clone(), size: (size * robots / like.starts().len()).max(1) }
-            }
+            Supply::Pool { tasks, size } => Supply::Pool {
+                tasks: tasks.clone(),
+                size: (size * robots / like.starts().len()).max(1),
+            },
             supply => supply.clone(),
         };
         let starts = match like.starts().get(..robots) {
@@ -107,8 +108,20 @@ impl WarehouseSource {
     }
 
     fn check(&self) -> Result<()> {
-        let Self { problem, site, orders, growth, robots, speed, seconds_per_tick, guidance, .. } = self;
-        let SiteSource { layout, map, vehicle, keep_out, keep_out_xy, stations, one_way, column, .. } = site;
+        let Self {
+            problem, site, orders, growth, robots, speed, seconds_per_tick, guidance, ..
+        } = self;
+        let SiteSource {
+            layout,
+            map,
+            vehicle,
+            keep_out,
+            keep_out_xy,
+            stations,
+            one_way,
+            column,
+            ..
+        } = site;
         check!(problem excludes layout, vehicle, map, keep_out, keep_out_xy, stations, orders, one_way, column);
         check!(problem excludes speed, seconds_per_tick);
         check!(vehicle excludes speed, seconds_per_tick, guidance);
@@ -122,11 +135,18 @@ impl WarehouseSource {
     pub(crate) fn load_for_vehicles(&self, files: &mut Files) -> Result<LoadedSite> {
         self.check()?;
         let mut site = self.site.load_for_work(self.orders.as_deref(), files)?;
-        let Some(orders) = site.orders.as_ref().filter(|_| self.growth.is_some()) else { return Ok(site) };
+        let Some(orders) = site.orders.as_ref().filter(|_| self.growth.is_some()) else {
+            return Ok(site);
+        };
         let copy = |copied: Copied| {
             let order = &orders[copied.of];
             let due = order.due.map(|due| due + copied.release - order.release);
-            layout::Order { id: copied.id(&order.id), release: copied.release, due, ..order.clone() }
+            layout::Order {
+                id: copied.id(&order.id),
+                release: copied.release,
+                due,
+                ..order.clone()
+            }
         };
         let grown = self.grown(orders.iter().map(|order| order.release))?;
         let grown: Vec<_> = grown.into_iter().map(copy).collect();
@@ -153,7 +173,11 @@ impl WarehouseSource {
             order.id = order.id.map(|id| copied.id(&id));
             order.with_release(release)
         };
-        Ok(self.grown(orders.iter().map(|order| order.release as f64))?.into_iter().map(copy).collect())
+        Ok(self
+            .grown(orders.iter().map(|order| order.release as f64))?
+            .into_iter()
+            .map(copy)
+            .collect())
     }
 
     /// Reads the warehouse as a grid.
@@ -223,9 +247,13 @@ impl WarehouseSource {
                 .in_file(files.name(path))
                 .with_help(message!("round "[tile]" up to a whole number of the map's pixels")));
         }
-        let whole =
-            area::BaseMap { floor: &map.floor, frame: map.frame, options: &self.site.map.options() };
-        let floor = whole.outside(&[&self.site.keep_out[..], &self.site.keep_out_xy].concat(), files)?;
+        let whole = area::BaseMap {
+            floor: &map.floor,
+            frame: map.frame,
+            options: &self.site.map.options(),
+        };
+        let floor =
+            whole.outside(&[&self.site.keep_out[..], &self.site.keep_out_xy].concat(), files)?;
         if floor.count() == 0 {
             return Err(map.no_floor().in_file(files.name(path)));
         }

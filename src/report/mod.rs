@@ -27,6 +27,5 @@ pub use real_routes::RealRoutes;
 pub use run::{FleetRun, SnakeRun, VacuumRun};
 pub use run_audit::{RunAudit, RunFinding};
 pub use sweep::{Sweep, SweepRun};
-pub use warehouse::{
-    FleetSizes, Jam, Limit, OrderBook, OrderCounts, Place, PriorityCounts, StationUse, WarehouseRun,
-};
+pub(crate) use warehouse::order_times;
+pub use warehouse::{Jam, Limit, Place, SingleRun, StationUse, VehicleRun, WarehouseRun};

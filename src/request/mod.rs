@@ -26,6 +26,7 @@ mod run;
 #[cfg(any(unix, windows))]
 mod sweep;
 mod test;
+mod time;
 mod view;
 
 use std::sync::atomic::AtomicBool;
@@ -44,11 +45,14 @@ pub use self::keys::defaults;
 pub use self::options::{Allowed, Forbidden, Lang, Limits, Passing, Threads};
 pub use self::plan_fleet::PlanFleet;
 pub use self::plan_vacuum::PlanVacuum;
-pub use self::plan_warehouse::{PlanWarehouse, Shifts};
+pub use self::plan_warehouse::{
+    GridRuns, Ground, LoadedShifts, Mishaps, Motion, PlanWarehouse, Shifts, Sizing,
+};
 pub use self::run::{RunFleet, RunSnake, RunVacuum};
 #[cfg(any(unix, windows))]
 pub use self::sweep::Sweep;
 pub use self::test::{Judged, Judging, LoadedTest, Test};
+pub use self::time::Time;
 pub use self::view::View;
 
 /// A job with its options. As JSON it is one flat object, in which an unknown key is refused.

@@ -38,7 +38,9 @@ impl FromStr for Time {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         if let Ok(number) = text.trim().parse::<f64>() {
-            return (number.is_finite() && number >= 0.0).then_some(Self::Bare(number)).ok_or(EXPECTED);
+            return (number.is_finite() && number >= 0.0)
+                .then_some(Self::Bare(number))
+                .ok_or(EXPECTED);
         }
         // A capital M would be a month.
         let length = humantime::parse_duration(&text.to_lowercase()).map_err(|_| EXPECTED)?;

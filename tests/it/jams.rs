@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use assert_cmd::Command;
-use gridtick::report::{FleetSizes, Limit, WarehouseRun};
+use gridtick::report::{Limit, WarehouseRun};
 use gridtick::warehouse::{Action, Options, Order, Problem, Site, State, Supply, Warehouse};
 use gridtick::{Cell, Floor};
 use serde_json::{Value, json};
@@ -98,25 +98,6 @@ fn a_jam_names_its_robots_place_and_tick_even_if_they_keep_moving() {
 }
 
 #[test]
-fn an_interrupted_comparison_draws_no_conclusion() {
-    let run = |robots, ticks| {
-        let tasks = (0..8).map(|col| vec![Cell::new(0, col), Cell::new(7, col)]).collect();
-        let starts = (0..robots).map(|col| Cell::new(3, col)).collect();
-        let site = Site::new(Floor::open(8, 8).unwrap()).unwrap();
-        let problem = Problem::new(site, starts, Supply::Pool { tasks, size: 4 }).unwrap();
-        let options = Options::default()
-            .with_search(gridtick::Search::default().with_iterations(1).with_threads(1));
-        let mut warehouse = Warehouse::new(&problem, &options).unwrap();
-        warehouse.run(ticks, &gridtick::Search::default());
-        WarehouseRun::new(&warehouse, Duration::ZERO)
-    };
-    let sizes = FleetSizes::new(vec![run(1, 200), run(2, 20).with_interrupted(true)]);
-    assert_eq!((sizes.enough_robots, sizes.interrupted), (None, true));
-    let summary = sizes.summary().to_string();
-    assert!(summary.contains("no conclusion") && !summary.contains("pay"), "{summary}");
-}
-
-#[test]
 fn a_station_that_is_nearly_always_busy_is_the_limit_and_a_queue_for_it_is_no_jam() {
     let scratch = Scratch::new();
     let stations = "name,row,col,kind,seconds\na,4,7,pick,0\nb,3,0,drop,400\n";
@@ -150,7 +131,7 @@ fn no_size_is_called_enough_against_its_own_row() {
     let site = "--map examples/warehouse.map --stations examples/stations.csv --iterations 2";
     let sizes = json(&mut plan(&format!("{site} --robots 2,80 --duration 300")), 0);
     assert_eq!(sizes["runs"][0]["limit"]["kind"], "robots");
-    assert!(sizes["enough_robots"].is_null(), "{sizes}");
+    assert!(sizes["enough_robots"].as_u64().is_none_or(|enough| enough > 2), "{sizes}");
 
     let early = format!("{site} --orders examples/orders.csv --robots 8,16 --duration 100");
     let summary = stdout(&mut plan(&early), 0);

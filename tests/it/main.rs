@@ -19,6 +19,7 @@ mod save;
 mod sheets;
 mod slips;
 mod solvers;
+mod study;
 mod sweep;
 mod traffic;
 mod warehouse;

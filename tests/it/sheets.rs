@@ -326,7 +326,10 @@ fn the_report_counts_orders_that_were_late_or_came_after_the_end() {
         (&json!(["b"]), &json!(0.5))
     );
     let summary = stdout(&mut run(), 0);
-    assert!(summary.contains("due times: 1 of 2 orders (50%), and 1 of 1 with priority 1."), "{summary}");
+    assert!(
+        summary.contains("due times: 1 of 2 orders (50%), and 1 of 1 with priority 1."),
+        "{summary}"
+    );
     assert!(summary.contains("before the release of 1 of the 3 orders"), "{summary}");
 }
 

@@ -2,9 +2,9 @@
 
 use gridtick::Standing;
 use gridtick::load::{LoadedPlan, Recorded};
-use gridtick::replay::RunOptions;
+use gridtick::replay::{Medium, RunOptions};
 use gridtick::request::{
-    Audit, Outcome, PlanFleet, PlanVacuum, PlanWarehouse, Request, Shifts, Watch,
+    Audit, Motion, Outcome, PlanFleet, PlanVacuum, PlanWarehouse, Request, Watch,
 };
 use serde::Serialize;
 use serde_json::json;
@@ -23,7 +23,7 @@ fn serve<R: Request>(
     request: &R,
     check: impl FnOnce(&R::Loaded) -> Result<()>,
 ) -> Result<(R::Loaded, R::Output)> {
-    let watch = Watch { interrupt: Some(&STOP), progress: Some(&show), ..Watch::default() };
+    let watch = Watch { interrupt: Some(&STOP), progress: Some(&show), records: true, ..Watch::default() };
     let mut files = inputs::dropped();
     let loaded = request.load(&mut files);
     worker::warn(&files.take_warnings());
@@ -56,15 +56,24 @@ pub(crate) fn plan_vacuum(request: &PlanVacuum) -> Result<Reply> {
 }
 
 pub(crate) fn plan_warehouse(request: &PlanWarehouse) -> Result<Reply> {
-    let (loaded, Shifts { sizes, warehouse, plan, .. }) = serve(request, |loaded| {
-        let robots = loaded.problems.iter().map(|problem| problem.starts().len() as u64).sum();
-        limits::check(robots, limits::WAREHOUSE_ROBOTS, "robots in a warehouse")?;
-        let steps = robots.saturating_mul(request.duration.unwrap_or(0) as u64);
-        limits::check(steps, limits::WAREHOUSE_STEPS, "robots times ticks")
-    })?;
-    let (report, warehouse) = (&sizes.runs[sizes.runs.len() - 1], Some(Box::new(warehouse)));
-    Kept::Planned(Planned { warehouse, ..Planned::new(plan, &loaded.title) }).keep();
-    Ok(Reply::of(report, &report.summary()).with("has_plan", &true))
+    let (_, shifts) = serve(request, limits::check_warehouse)?;
+    let mut reply = Reply::of(&shifts, &shifts.summary()).with("has_plan", &shifts.motion.is_some());
+    if shifts.single.is_none() {
+        let (replay, mut page, mut saved) = (shifts.replay(Medium::Page).ok().flatten(), Vec::new(), Vec::new());
+        shifts.write_report(replay.as_deref(), &mut page)?;
+        shifts.study.write(&mut saved)?;
+        let [page, saved] = [&page, &saved].map(|bytes| String::from_utf8_lossy(bytes));
+        reply = reply.with("study", &json!({"headline": shifts.study.headline(), "page": page, "saved": saved}));
+    }
+    let options = shifts.run_options();
+    match shifts.motion {
+        Some(Motion::Grid { warehouse, plan }) => {
+            Kept::Planned(Planned { warehouse: Some(warehouse), ..Planned::new(*plan, &options.title) }).keep();
+        }
+        Some(Motion::Vehicles(run)) => Kept::Run { run: run.into(), options }.keep(),
+        None => {}
+    }
+    Ok(reply)
 }
 
 pub(crate) fn audit(request: &Audit) -> Result<Reply> {

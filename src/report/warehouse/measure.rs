@@ -17,7 +17,10 @@ pub(crate) fn order_times(simulation: &Simulation) -> Vec<OrderTimes<'_>> {
         ..order
     };
     let unlisted = |task: &Task| {
-        with(task, OrderTimes { release: seconds(task.revealed), lines: 1, ..OrderTimes::default() })
+        with(
+            task,
+            OrderTimes { release: seconds(task.revealed), lines: 1, ..OrderTimes::default() },
+        )
     };
     let Supply::Orders(orders) = simulation.problem().supply() else {
         return tasks.iter().map(unlisted).collect();
@@ -87,7 +90,9 @@ pub(super) fn for_study(limit: &Limit) -> study::Limit {
         Limit::Orders => (LimitKind::Orders, None),
         Limit::Robots => (LimitKind::Robots, None),
         Limit::Station { name, .. } => (LimitKind::Station, Some(name.clone())),
-        Limit::Aisle(place) => (LimitKind::Aisle, Some(format!("({}, {})", place.cell[0], place.cell[1]))),
+        Limit::Aisle(place) => {
+            (LimitKind::Aisle, Some(format!("({}, {})", place.cell[0], place.cell[1])))
+        }
         Limit::Jam => (LimitKind::Jam, None),
         Limit::Unknown => (LimitKind::Unknown, None),
     };

@@ -17,8 +17,8 @@ pub use self::jam::Jam;
 pub use self::limit::Limit;
 pub(crate) use self::measure::order_times;
 pub use self::place::Place;
-pub use self::vehicles::VehicleRun;
 use self::usage::Usage;
+pub use self::vehicles::VehicleRun;
 use gridtick_core::message;
 use gridtick_core::message::{Message, counted};
 use gridtick_lifelong::{Supply, Warehouse};
@@ -112,7 +112,8 @@ impl WarehouseRun {
         let (site, ticks, finished) = (state.site(), state.tick(), state.tasks_finished());
         let (usage, tick) = (Usage::of(warehouse), site.seconds_per_tick());
         let is_listed = matches!(simulation.problem().supply(), Supply::Orders(_));
-        let (robots, orders, seconds) = (state.robots().len(), order_times(simulation), ticks as f64 * tick);
+        let (robots, orders, seconds) =
+            (state.robots().len(), order_times(simulation), ticks as f64 * tick);
         let stations = site.stations().iter().enumerate();
         let stations = stations.filter(|(_, station)| station.kind.is_for_work());
         let stations = stations.map(|(at, station)| {

@@ -39,7 +39,8 @@ impl VehicleRun {
 
     /// The report in words, on several lines.
     pub fn summary(&self) -> Message {
-        let note = |default: &Message| Message::from("By default, ").then(default.clone()).then(".");
+        let note =
+            |default: &Message| Message::from("By default, ").then(default.clone()).then(".");
         Message::lines([self.figures.summary()].into_iter().chain(self.notes.iter().map(note)))
     }
 }

@@ -5,7 +5,8 @@ use gridtick_core::{Error, Result, Search, Standing, limits, message};
 use gridtick_formats::Files;
 use gridtick_lifelong::{Options, Order, Site, Supply, Warehouse};
 use gridtick_study::{
-    Assumption, Ending, Job, Listed, Mark, Measured, Question, Simulator, Sketch, Target, Trial, Workload, time,
+    Assumption, Ending, Job, Listed, Mark, Measured, Question, Simulator, Sketch, Target, Trial,
+    Workload, time,
 };
 use web_time::Instant;
 
@@ -49,7 +50,8 @@ pub(super) fn load(request: &PlanWarehouse, files: &mut Files) -> Result<(GridRu
     let (loaded, is_study) = (request.grid_source().load(files)?, request.is_study());
     let (problem, mut options) = (&loaded.problems[0], request.options(&loaded, &Watch::default()));
     let (site, tick) = (problem.site(), problem.site().seconds_per_tick());
-    let orders = if let Supply::Orders(orders) = problem.supply() { Some(&orders[..]) } else { None };
+    let orders =
+        if let Supply::Orders(orders) = problem.supply() { Some(&orders[..]) } else { None };
     let ticks = request.duration.map(|time| time.ticks(tick));
     let last = orders.map(|orders| orders.iter().map(|order| order.release).max().unwrap_or(0));
     let Some(least) = ticks.or(last) else {
@@ -62,12 +64,18 @@ pub(super) fn load(request: &PlanWarehouse, files: &mut Files) -> Result<(GridRu
         options.search.iterations.get_or_insert(ITERATIONS);
     }
     let target = request.sizing.target(tick);
-    let room = (site.floor().count() as u64 / 2).min(limits::WAREHOUSE_ROBOTS).min(limits::WAREHOUSE_STEPS / least.max(1));
+    let room = (site.floor().count() as u64 / 2)
+        .min(limits::WAREHOUSE_ROBOTS)
+        .min(limits::WAREHOUSE_STEPS / least.max(1));
     let mut question = Question {
         title: assumptions::file_name(&loaded.title),
         target,
         listed: orders.map(|orders| listed(site, orders, &target, ticks)),
-        sizes: if request.source.robots.is_empty() && is_study && !problem.is_league() { Vec::new() } else { sizes },
+        sizes: if request.source.robots.is_empty() && is_study && !problem.is_league() {
+            Vec::new()
+        } else {
+            sizes
+        },
         runs: request.sizing.runs.unwrap_or(1),
         seed: request.source.seed,
         most_robots: if problem.is_league() { largest } else { room.max(1) as usize },
@@ -76,11 +84,23 @@ pub(super) fn load(request: &PlanWarehouse, files: &mut Files) -> Result<(GridRu
     };
     if is_study {
         let lines = orders.into_iter().flatten().map(|order| order.lines as u64).sum();
-        let (last, seconds) = (last.unwrap_or(0) as f64 * tick, ticks.map(|ticks| ticks as f64 * tick));
-        let [target, orders, runs] = assumptions::demand(request, &question, (lines, last), seconds);
+        let (last, seconds) =
+            (last.unwrap_or(0) as f64 * tick, ticks.map(|ticks| ticks as f64 * tick));
+        let [target, orders, runs] =
+            assumptions::demand(request, &question, (lines, last), seconds);
         let stations = site.stations().iter().map(|it| (it.kind, f64::from(it.ticks) * tick));
-        let robots = format!("Each fills one cell of {}, and crosses a cell or turns a quarter in {}.", question.title, time(tick));
-        question.assumptions = vec![target, orders, assumptions::stations(&stations, false), Assumption::new("Robots", robots), runs];
+        let robots = format!(
+            "Each fills one cell of {}, and crosses a cell or turns a quarter in {}.",
+            question.title,
+            time(tick)
+        );
+        question.assumptions = vec![
+            target,
+            orders,
+            assumptions::stations(&stations, false),
+            Assumption::new("Robots", robots),
+            runs,
+        ];
         question.sketches = vec![sketch(site)];
     }
     Ok((GridRuns { loaded, options, ticks, target }, question))
@@ -88,10 +108,13 @@ pub(super) fn load(request: &PlanWarehouse, files: &mut Files) -> Result<(GridRu
 
 fn listed(site: &Site, orders: &[Order], target: &Target, ticks: Option<u64>) -> Listed {
     let (tick, mut work) = (site.seconds_per_tick(), vec![0.0; site.stations().len()]);
-    for station in orders.iter().flat_map(|order| &order.errands).filter_map(|&cell| site.station_at(cell)) {
+    for station in
+        orders.iter().flat_map(|order| &order.errands).filter_map(|&cell| site.station_at(cell))
+    {
         work[station] += f64::from(site.stations()[station].ticks + 1) * tick;
     }
-    let mut lasts: Vec<Cell> = orders.iter().filter_map(|order| order.errands.last().copied()).collect();
+    let mut lasts: Vec<Cell> =
+        orders.iter().filter_map(|order| order.errands.last().copied()).collect();
     lasts.sort_unstable();
     lasts.dedup();
     let approach = |cell: Cell| lasts.iter().map(|last| last.manhattan(cell)).min().unwrap_or(0);
@@ -113,7 +136,10 @@ fn listed(site: &Site, orders: &[Order], target: &Target, ticks: Option<u64>) ->
     Listed {
         orders: orders.len() as u64,
         with_due: orders.iter().filter(|order| order.due.is_some()).count() as u64,
-        after_end: orders.iter().filter(|order| ticks.is_some_and(|end| order.release > end)).count() as u64,
+        after_end: orders
+            .iter()
+            .filter(|order| ticks.is_some_and(|end| order.release > end))
+            .count() as u64,
         first_guess: (USUAL_LOSS * workload.robots).ceil().max(1.0) as usize,
         workload,
     }
@@ -126,14 +152,16 @@ fn sketch(site: &Site) -> Sketch {
     for row in 0..rows {
         let walls: Vec<_> = (0..cols).filter(|&col| !floor.is_floor(Cell::new(row, col))).collect();
         let runs = walls.chunk_by(|one, next| one + 1 == *next);
-        solids.extend(runs.map(|run| [corner(row, run[0]), corner(row + 1, run[run.len() - 1] + 1)]));
+        solids
+            .extend(runs.map(|run| [corner(row, run[0]), corner(row + 1, run[run.len() - 1] + 1)]));
     }
     let marks = site.stations().iter().map(|station| Mark {
         name: station.name.clone(),
         kind: if station.kind.is_for_work() { station.kind } else { StationKind::Park },
         xy: [station.cell.col, -station.cell.row].map(f64::from),
     });
-    let outline = [(0, 0), (0, cols), (rows, cols), (rows, 0), (0, 0)].map(|(row, col)| corner(row, col));
+    let outline =
+        [(0, 0), (0, cols), (rows, cols), (rows, 0), (0, 0)].map(|(row, col)| corner(row, col));
     Sketch { walls: vec![outline.into()], solids, marks: marks.collect(), ..Sketch::default() }
 }
 
@@ -160,7 +188,8 @@ impl GridRuns {
             }
             warehouse.tick();
             let cost = warehouse.state().tasks_finished();
-            let spent = self.ticks.map_or(cost as f64 / listed as f64, |all| tick as f64 / all as f64);
+            let spent =
+                self.ticks.map_or(cost as f64 / listed as f64, |all| tick as f64 / all as f64);
             search.report(Standing { spent, cost, lower_bound: 0 });
             if tick % LOOK != 0 {
                 continue;
@@ -174,7 +203,8 @@ impl GridRuns {
         }
         let plan = warehouse.to_plan()?.into();
         let day = self.least_ticks();
-        let (report, measured) = WarehouseRun::measure(&warehouse, &self.target, (day, ending), started.elapsed());
+        let (report, measured) =
+            WarehouseRun::measure(&warehouse, &self.target, (day, ending), started.elapsed());
         Ok(GridRun { report, measured, motion: Motion::Grid { warehouse: warehouse.into(), plan } })
     }
 }

@@ -14,12 +14,23 @@ const SHIFT: f64 = 8.0 * 3600.0;
 const RUNS: usize = 10;
 
 /// The runs, what is asked of them, and the defaults that the files left to us.
-pub(super) fn load(request: &PlanWarehouse, files: &mut Files) -> Result<(Vehicles, Question, Vec<Message>)> {
-    let LoadedSite { layout, vehicles, title, defaults, orders, order_lines, .. } = request.source.load_for_vehicles(files)?;
+pub(super) fn load(
+    request: &PlanWarehouse,
+    files: &mut Files,
+) -> Result<(Vehicles, Question, Vec<Message>)> {
+    let LoadedSite { layout, vehicles, title, defaults, orders, order_lines, .. } =
+        request.source.load_for_vehicles(files)?;
     let (sizes, is_study) = (request.source.sizes(), request.is_study());
-    let largest = sizes.last().copied().filter(|_| !is_study).unwrap_or(gridtick_core::limits::VEHICLES as usize);
+    let largest = sizes
+        .last()
+        .copied()
+        .filter(|_| !is_study)
+        .unwrap_or(gridtick_core::limits::VEHICLES as usize);
     let scenario = Scenario {
-        seconds: request.duration.map(|time| time.seconds(1.0)).or(orders.is_none().then_some(SHIFT)),
+        seconds: request
+            .duration
+            .map(|time| time.seconds(1.0))
+            .or(orders.is_none().then_some(SHIFT)),
         demand: orders.map_or(Demand::Endless, Demand::Orders),
         ..request.mishaps.scenario(&layout, largest, is_study)?
     };
@@ -28,7 +39,14 @@ pub(super) fn load(request: &PlanWarehouse, files: &mut Files) -> Result<(Vehicl
     let model = Model { layout, vehicles, scenario, lines, target, seed, iterations };
     let vehicles = Vehicles::new(model).map_err(|error| error.in_file(&title))?;
     sizes.last().map_or(Ok(()), |&robots| vehicles.check_fit(robots))?;
-    let question = Question { title: assumptions::file_name(&title), target, sizes, runs: 1, seed, ..Question::default() };
+    let question = Question {
+        title: assumptions::file_name(&title),
+        target,
+        sizes,
+        runs: 1,
+        seed,
+        ..Question::default()
+    };
     let (vehicles, question) = if is_study {
         ask(request, vehicles, question, &defaults)?
     } else {
@@ -39,13 +57,19 @@ pub(super) fn load(request: &PlanWarehouse, files: &mut Files) -> Result<(Vehicl
 }
 
 /// Fills in what only a study needs.
-fn ask(request: &PlanWarehouse, vehicles: Vehicles, question: Question, defaults: &[Message]) -> Result<(Vehicles, Question)> {
+fn ask(
+    request: &PlanWarehouse,
+    vehicles: Vehicles,
+    question: Question,
+    defaults: &[Message],
+) -> Result<(Vehicles, Question)> {
     let (listed, holds) = (vehicles.listed(), vehicles.most_robots());
     if holds == 0 {
         return Err(Error::new(message!("the "[vehicle]" has nowhere to stand on this site")));
     }
     // Endless orders give no guess, and few sites have work for more robots than they have stations.
-    let stations = vehicles.model().layout.stations.iter().filter(|it| it.kind.is_for_work()).count();
+    let stations =
+        vehicles.model().layout.stations.iter().filter(|it| it.kind.is_for_work()).count();
     let guess = listed.as_ref().map_or(stations, |listed| listed.first_guess).min(holds);
     let (vehicles, caveat) = vehicles.with_chargers(guess)?;
     let (model, runs) = (vehicles.model(), request.sizing.runs.unwrap_or(RUNS));
@@ -60,15 +84,24 @@ fn ask(request: &PlanWarehouse, vehicles: Vehicles, question: Question, defaults
         ..question
     };
     let last = model.orders().and_then(<[_]>::last).map_or(0.0, |order| order.release);
-    let [target, orders, runs] = assumptions::demand(request, &question, (model.lines, last), model.scenario.seconds);
-    let lanes = if request.source.site.layout.is_some() { "its own lanes" } else { "lanes that gridtick laid on it" };
-    let site = format!("{}, with {lanes}. It holds {holds} of these robots with no jam.", question.title);
+    let [target, orders, runs] =
+        assumptions::demand(request, &question, (model.lines, last), model.scenario.seconds);
+    let lanes = if request.source.site.layout.is_some() {
+        "its own lanes"
+    } else {
+        "lanes that gridtick laid on it"
+    };
+    let site =
+        format!("{}, with {lanes}. It holds {holds} of these robots with no jam.", question.title);
     let stations = model.layout.stations.iter().map(|station| (station.kind, station.seconds));
     question.assumptions = vec![
         target,
         orders,
         Assumption::new("Site", site),
-        assumptions::stations(&stations, model.vehicles.iter().any(|vehicle| vehicle.battery.is_some())),
+        assumptions::stations(
+            &stations,
+            model.vehicles.iter().any(|vehicle| vehicle.battery.is_some()),
+        ),
         assumptions::vehicles(&model.vehicles),
         Assumption::new("Mishaps", request.mishaps.words(&model.scenario)),
         runs,

@@ -12,8 +12,12 @@ use crate::load::parse;
 use crate::request::Time;
 
 /// What a study takes to go wrong, unless it is told. They are mild, so a site's own figures should replace them.
-const USUAL: Disturbances =
-    Disturbances { late: 0.01, service_spread: 0.2, breakdowns_per_hour: 0.01, repair_seconds: 600.0 };
+const USUAL: Disturbances = Disturbances {
+    late: 0.01,
+    service_spread: 0.2,
+    breakdowns_per_hour: 0.01,
+    repair_seconds: 600.0,
+};
 /// In metres. A point names a lane only if it is this near to it.
 const NEAR: f64 = 2.0;
 
@@ -39,7 +43,10 @@ pub struct Mishaps {
     #[cfg_attr(feature = "cli", arg(long, value_name = "ROBOT@FROM[..TO]"))]
     pub breakdown: Vec<String>,
     /// Close a lane both ways: an edge's id, NODE:NODE, or X,Y in metres; may be repeated
-    #[cfg_attr(feature = "cli", arg(long, value_name = "LANE[@FROM[..TO]]", allow_hyphen_values = true))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "LANE[@FROM[..TO]]", allow_hyphen_values = true)
+    )]
     pub close: Vec<String>,
 }
 
@@ -59,7 +66,12 @@ impl Given for Mishaps {
 
 impl Mishaps {
     /// A scenario with these and nothing else, for a fleet of at most `robots`.
-    pub(super) fn scenario(&self, layout: &Layout, robots: usize, is_study: bool) -> Result<Scenario> {
+    pub(super) fn scenario(
+        &self,
+        layout: &Layout,
+        robots: usize,
+        is_study: bool,
+    ) -> Result<Scenario> {
         let Self { late, service_spread, breakdown_rate, .. } = self;
         check!(late, service_spread, breakdown_rate in UP_TO_TEN);
         let usual = if is_study { USUAL } else { Disturbances::default() };
@@ -74,17 +86,25 @@ impl Mishaps {
             let refuse = |cause: &str| refusal("breakdown", rule, cause);
             let (robot, at, until) = timed(rule).map_err(refuse)?;
             let robot = robot.trim().parse().ok().filter(|&robot| robot < robots);
-            let cause = || format!("expected a robot from 0 to {} and a time, such as 0@1h", robots - 1);
+            let cause =
+                || format!("expected a robot from 0 to {} and a time, such as 0@1h", robots - 1);
             let robot = robot.ok_or_else(|| refuse(&cause()))?;
-            scenario.breakdowns.push(Breakdown { robot, at, seconds: until.map(|until| until - at) });
+            scenario.breakdowns.push(Breakdown {
+                robot,
+                at,
+                seconds: until.map(|until| until - at),
+            });
         }
         for rule in &self.close {
             let refuse = |cause: &str| refusal("close", rule, cause);
             let is_id = layout.edges.iter().any(|edge| edge.id == *rule);
-            let (lane, from, until) = if is_id { (&rule[..], 0.0, None) } else { timed(rule).map_err(refuse)? };
-            let cause = "expected an edge's id, NODE:NODE for the ends of one, or X,Y within 2 m of one";
+            let (lane, from, until) =
+                if is_id { (&rule[..], 0.0, None) } else { timed(rule).map_err(refuse)? };
+            let cause =
+                "expected an edge's id, NODE:NODE for the ends of one, or X,Y within 2 m of one";
             let named = find_lane(layout, lane).ok_or_else(|| refuse(cause))?;
-            let edges = layout.edges.iter().enumerate().filter(|(_, edge)| is_same_lane(edge, named));
+            let edges =
+                layout.edges.iter().enumerate().filter(|(_, edge)| is_same_lane(edge, named));
             scenario.closures.extend(edges.map(|(edge, _)| Closure { edge, from, until }));
         }
         Ok(scenario)
@@ -92,13 +112,26 @@ impl Mishaps {
 
     /// The same in words.
     pub(super) fn words(&self, scenario: &Scenario) -> String {
-        let Disturbances { late, service_spread, breakdowns_per_hour, repair_seconds } = scenario.disturbances;
+        let Disturbances { late, service_spread, breakdowns_per_hour, repair_seconds } =
+            scenario.disturbances;
         let mark = |is_given: bool| if is_given { "" } else { " (a default)" };
-        let listed = |what: &str, rules: &[String]| (!rules.is_empty()).then(|| format!("{what}: {}.", rules.join("; ")));
+        let listed = |what: &str, rules: &[String]| {
+            (!rules.is_empty()).then(|| format!("{what}: {}.", rules.join("; ")))
+        };
         let sentences = [
-            (late > 0.0).then(|| format!("Robots are held up for {} of their driving{}.", percent(late), mark(self.late.is_some()))),
+            (late > 0.0).then(|| {
+                format!(
+                    "Robots are held up for {} of their driving{}.",
+                    percent(late),
+                    mark(self.late.is_some())
+                )
+            }),
             (service_spread > 0.0).then(|| {
-                format!("Stations' times vary by {}{}.", percent(service_spread), mark(self.service_spread.is_some()))
+                format!(
+                    "Stations' times vary by {}{}.",
+                    percent(service_spread),
+                    mark(self.service_spread.is_some())
+                )
             }),
             (breakdowns_per_hour > 0.0).then(|| {
                 let (every, repair) = (time(3600.0 / breakdowns_per_hour), time(repair_seconds));
@@ -138,7 +171,9 @@ fn find_lane<'a>(layout: &'a Layout, name: &str) -> Option<&'a Edge> {
     let nearest = || {
         let (x, y) = name.split_once(',')?;
         let point: [f64; 2] = [x.trim().parse().ok()?, y.trim().parse().ok()?];
-        let far = |edge| layout.segments(edge).map(|ends| distance_to(ends, point)).fold(f64::MAX, f64::min);
+        let far = |edge| {
+            layout.segments(edge).map(|ends| distance_to(ends, point)).fold(f64::MAX, f64::min)
+        };
         let lanes = layout.edges.iter().filter(|edge| !edge.is_ride).map(|edge| (far(edge), edge));
         Some(lanes.filter(|lane| lane.0 <= NEAR).min_by(|one, other| one.0.total_cmp(&other.0))?.1)
     };
@@ -154,5 +189,6 @@ fn distance_to([from, to]: [[f64; 2]; 2], point: [f64; 2]) -> f64 {
 
 fn is_same_lane(one: &Edge, other: &Edge) -> bool {
     let is_reverse = (one.from, one.to) == (other.to, other.from);
-    is_reverse && one.via.len() == other.via.len() || (one.from, one.to, &one.via) == (other.from, other.to, &other.via)
+    is_reverse && one.via.len() == other.via.len()
+        || (one.from, one.to, &one.via) == (other.from, other.to, &other.via)
 }

@@ -191,7 +191,17 @@ impl PlanWarehouse {
     }
 
     fn check(&self) -> Result<()> {
-        let Self { source, duration, sizing, mishaps, passing, tick_ms, iterations, prepare, threads } = self;
+        let Self {
+            source,
+            duration,
+            sizing,
+            mishaps,
+            passing,
+            tick_ms,
+            iterations,
+            prepare,
+            threads,
+        } = self;
         let (Sizing { within, study, .. }, Passing { forbid, allow }) = (sizing, passing);
         let WarehouseSource { problem, orders, robots, growth, site, .. } = source;
         let (map, layout, vehicle) = (&site.map, &site.layout, &site.vehicle);

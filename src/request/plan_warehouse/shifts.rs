@@ -52,7 +52,9 @@ impl Serialize for Shifts {
 impl Shifts {
     /// The same in words.
     pub fn summary(&self) -> Message {
-        self.single.as_ref().map_or_else(|| self.study.summary(self.beside.as_ref()), SingleRun::summary)
+        self.single
+            .as_ref()
+            .map_or_else(|| self.study.summary(self.beside.as_ref()), SingleRun::summary)
     }
 
     /// What holds the site back, in the words of the summary.
@@ -78,7 +80,9 @@ impl Shifts {
             Some(Motion::Grid { plan, .. }) => {
                 Replay::new(plan, &Options::default().with_title(title))?.write(medium, &mut bytes)
             }
-            Some(Motion::Vehicles(run)) => RunReplay::new(run, &self.run_options())?.write(medium, &mut bytes),
+            Some(Motion::Vehicles(run)) => {
+                RunReplay::new(run, &self.run_options())?.write(medium, &mut bytes)
+            }
         };
         written.map_err(|error| gridtick_core::Error::io("cannot draw it", error))?;
         Ok(Some(bytes))

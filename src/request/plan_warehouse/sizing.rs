@@ -51,7 +51,9 @@ impl Sizing {
         // A share of 1 or less was surely meant as a fraction.
         match share.filter(|&share| share <= 1.0 || share > 100.0) {
             Some(share) => {
-                let cause = format!("expected a percentage above 1 and up to 100, such as 95, found {share}");
+                let cause = format!(
+                    "expected a percentage above 1 and up to 100, such as 95, found {share}"
+                );
                 Err(Error::new(cause).about(message!([share])))
             }
             None => Ok(()),

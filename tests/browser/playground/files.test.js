@@ -108,6 +108,25 @@ test("a warehouse runs, from a site's files or from a problem of the League", ()
     await sameReport(page, [...league, FLEET[0]], { robots: 3, duration: 10 });
   }));
 
+test("a small site's fleet is sized, and its report is saved", () =>
+  withPlayground(browser, {}, async (page) => {
+    const orders = scratch("few.csv", textOf("examples/site/orders.csv").split("\n").slice(0, 21).join("\n"));
+    const paths = ["examples/site/layout.lif.json", "examples/site/vehicle.yaml", orders];
+    await addFiles(page, ...paths);
+    const found = await runJob(page, { runs: 2, within: "5m", no_experiments: true });
+    const [, ...words] = (await page.textContent("#command")).split(" ");
+    const named = [...paths, scratch("study.html")];
+    const wanted = report(...words.map((word) => named.find((path) => basename(path) === word) ?? word));
+    // A browser's sines and logarithms may differ from the command's in their last bits.
+    assert.deepEqual([found.verdict, found.assumptions], ["enough", wanted.assumptions]);
+    assert.ok(Math.abs(found.enough_robots - wanted.enough_robots) <= 1);
+    const answer = await page.textContent("#answer");
+    assert.match(answer, new RegExp(`^It takes ${found.enough_robots} robots? to finish 95% of orders within 5 min`));
+    const saved = String(await save(page, "study.html"));
+    assert.ok(saved.includes(`<h1>${answer}</h1>`) && saved.includes("<iframe"));
+    await page.waitForSelector("#files canvas");
+  }));
+
 test("the stop button keeps the best plan so far", () =>
   withPlayground(browser, {}, async (page) => {
     await addFiles(page, ...FLEET);

@@ -10,13 +10,22 @@ use crate::common::{assert_refused, gridtick, json, stdout};
 #[test]
 fn a_run_lasts_until_its_orders_are_finished_and_is_saved_whole() {
     let desk = desk();
-    let flags = format!("{SITE} --orders o.csv --robots 3 --out run.json --poses p.csv --order-log log.csv --replay r.html");
+    let flags = format!(
+        "{SITE} --orders o.csv --robots 3 --out run.json --poses p.csv --order-log log.csv --replay r.html"
+    );
     let report = json(&mut plan(&desk, &flags), 0);
-    assert_eq!((&report["tasks_finished"], &report["jammed"], &report["share_on_time"]), (&json!(30), &json!(false), &json!(1.0)));
+    assert_eq!(
+        (&report["tasks_finished"], &report["jammed"], &report["share_on_time"]),
+        (&json!(30), &json!(false), &json!(1.0))
+    );
     let seconds = report["simulated_s"].as_f64().unwrap();
     assert!((1200.0..1300.0).contains(&seconds), "{report}");
-    let time: f64 = report["time"].as_object().unwrap().values().map(|part| part.as_f64().unwrap()).sum();
-    assert!((time - 1.0).abs() < 1e-3 && report["defaults"].to_string().contains("margin"), "{report}");
+    let time: f64 =
+        report["time"].as_object().unwrap().values().map(|part| part.as_f64().unwrap()).sum();
+    assert!(
+        (time - 1.0).abs() < 1e-3 && report["defaults"].to_string().contains("margin"),
+        "{report}"
+    );
     let rows = |name| fs::read_to_string(desk.path(name)).unwrap().lines().count() - 1;
     assert!(rows("p.csv").abs_diff(3 * (10.0 * seconds) as usize) <= 6 && rows("log.csv") == 30);
     assert_eq!(json(gridtick().arg("audit").arg(desk.path("run.json")), 0)["ok"], true);
@@ -25,17 +34,29 @@ fn a_run_lasts_until_its_orders_are_finished_and_is_saved_whole() {
 
 #[test]
 fn an_order_that_is_not_finished_is_late() {
-    let report = json(&mut plan(&desk(), &format!("{SITE} --orders o.csv --robots 1 --duration 5m")), 0);
+    let report =
+        json(&mut plan(&desk(), &format!("{SITE} --orders o.csv --robots 1 --duration 5m")), 0);
     let finished = report["tasks_finished"].as_f64().unwrap();
-    assert_eq!((&report["simulated_s"], &report["share_on_time"]), (&json!(300.0), &json!(finished / 8.0)));
+    assert_eq!(
+        (&report["simulated_s"], &report["share_on_time"]),
+        (&json!(300.0), &json!(finished / 8.0))
+    );
 }
 
 #[test]
 fn a_loop_waits_for_a_repair_or_an_opening_and_jams_without_one() {
     let desk = desk();
-    let run = |flags: &str, code| json(&mut plan(&desk, &format!("{SITE} --robots 2 --duration 20m {flags}")), code);
+    let run = |flags: &str, code| {
+        json(&mut plan(&desk, &format!("{SITE} --robots 2 --duration 20m {flags}")), code)
+    };
     let usual = run("--seed 1", 0)["tasks_finished"].as_u64().unwrap();
-    for flags in ["--breakdown 1@1m..11m", "--close e2@60..660", "--close 3:2@..10m", "--close 30,5@1m..11m", "--late 1"] {
+    for flags in [
+        "--breakdown 1@1m..11m",
+        "--close e2@60..660",
+        "--close 3:2@..10m",
+        "--close 30,5@1m..11m",
+        "--late 1",
+    ] {
         let finished = run(flags, 0)["tasks_finished"].as_u64().unwrap();
         assert!((usual / 4..usual * 3 / 4).contains(&finished), "{flags}: {finished} of {usual}");
     }

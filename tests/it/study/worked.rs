@@ -17,9 +17,7 @@ const DRIVE: f64 = 80.0 / 1.5 + 6.0 * 3.0 + 4.0 * 2.0;
 pub(crate) fn layout() -> String {
     let corners = [[0, 0], [15, 0], [30, 0], [30, 10], [15, 10], [0, 10]];
     let users = json!([{"vehicleTypeId": "any"}]);
-    let node = |(at, [x, y]): (usize, [i32; 2])| {
-        json!({"nodeId": at.to_string(), "nodePosition": {"x": x, "y": y}, "vehicleTypeNodeProperties": users})
-    };
+    let node = |(at, [x, y]): (usize, [i32; 2])| json!({"nodeId": at.to_string(), "nodePosition": {"x": x, "y": y}, "vehicleTypeNodeProperties": users});
     let edge = |from: usize| {
         let [id, from, to] = [format!("e{from}"), from.to_string(), ((from + 1) % 6).to_string()];
         json!({"edgeId": id, "startNodeId": from, "endNodeId": to, "vehicleTypeEdgeProperties": users})
@@ -61,7 +59,8 @@ pub(crate) fn random_arrivals(orders: u32) -> [f64; 2] {
     let (drop, spread, load) = (120.0, 0.5, 0.5);
     let (service, mut rng) = (DRIVE + drop, Rng::new(0));
     // One gap from each slice of the exponential distribution keeps the load exact.
-    let mut gaps: Vec<_> = (0..orders).map(|at| (f64::from(at) + 0.5) / f64::from(orders)).collect();
+    let mut gaps: Vec<_> =
+        (0..orders).map(|at| (f64::from(at) + 0.5) / f64::from(orders)).collect();
     rng.shuffle(&mut gaps);
     let (mut sheet, mut now) = ("from,to,release (s)\n".to_owned(), 0.0);
     for gap in gaps {

@@ -16,6 +16,13 @@ const engine = new Engine();
 const SIGNS = {
   map: /^[.#@]{2,}\s*$/m,
 };
+/** These are sure, so they come before what the library makes of a file. */
+const MARKS = {
+  problem: /"agentFile"/,
+  study: /^{"format":"gridtick-study"/,
+  layout: /"lifVersion"|"FeatureCollection"|<model\b|^levels:/m,
+  vehicle: /"physicalParameters"|^rmf_fleet:|(^|[{,-])\s*speed: *\d/m,
+};
 const SIGN_CHARS = 1000;
 
 /** @param {File} file @returns {Promise<Dropped>} */
@@ -28,9 +35,8 @@ export async function recognise(file) {
     { files },
   );
   const guess = Object.entries(SIGNS).find(([, sign]) => sign.test(text.slice(0, SIGN_CHARS)))?.[0];
-  // The library takes a problem of the League for one of its runs.
-  const isProblem = text.includes('"agentFile"');
-  return { file, kind: isProblem ? "problem" : (kind ?? guess), text };
+  const sure = Object.entries(MARKS).find(([, mark]) => mark.test(text))?.[0];
+  return { file, kind: sure ?? kind ?? guess, text };
 }
 
 /**

@@ -1,4 +1,4 @@
-// Drop files: audit a plan, plan a fleet, cover a floor or run a warehouse.
+// Drop files: audit a plan, plan a fleet, cover a floor, run a warehouse or size its fleet.
 import { element, make, offer, onClick, reword, worded } from "../dom.js";
 import { Engine, sandboxed } from "../engine.js";
 import { exampleFile } from "../examples.js";
@@ -87,10 +87,10 @@ async function start() {
   if (!reply.error) showResult(name, reply, own.stopTimer !== undefined);
   element("files-replay").hidden = !replay;
   card.show(replay);
-  menu.offer(
-    reply.has_plan ? [...JOBS[name].saves, ...PICTURES] : [],
-    reply.json ? { report: `${reply.json}\n` } : {},
-  );
+  menu.offer(reply.has_plan ? [...JOBS[name].saves, ...PICTURES] : [], {
+    ...(reply.study && { study: reply.study.page, saved: reply.study.saved }),
+    ...(reply.json && { report: `${reply.json}\n` }),
+  });
   bringIntoView(reply.error ? "files-refusal" : "result");
 }
 
@@ -107,7 +107,7 @@ async function run(own) {
   }
   const hear = (/** @type {News} */ { progress }) => {
     if (!progress || own.stopTimer) return;
-    // The cost of a warehouse's run is the tasks that it has finished.
+    // The cost of a warehouse's run is the tasks that it has finished, and that of a study is its runs.
     const { cost = 0, lower_bound: bound = 0 } = progress.standing ?? {};
     showProgress("files-progress", say(`standing.${own.name}`, { cost, bound, finished: cost }), progress.share);
   };
@@ -125,15 +125,21 @@ function stop() {
 }
 
 /** @param {JobName} name @param {Reply} reply @param {boolean} wasStopped */
-function showResult(name, { json = "{}", summary, warnings = [], has_plan, lacks_floor }, wasStopped) {
+function showResult(name, { json = "{}", summary, warnings = [], has_plan, lacks_floor, study }, wasStopped) {
   const report = JSON.parse(json);
-  const isGood = Boolean(report.ok ?? has_plan) && !report.jammed;
+  const isGood = study ? report.verdict === "enough" : Boolean(report.ok ?? has_plan) && !report.jammed;
   const verdict = isGood ? "good" : lacks_floor ? "open" : "bad";
   const heading = wasStopped && !has_plan ? "stopped" : `result.${name}.${verdict}`;
   const shown = (/** @type {number} */ value) =>
     value.toLocaleString("en", { maximumFractionDigits: value < 1 ? 3 : 1 });
   const keys = JOBS[name].figures.filter((key) => typeof report[key] === "number");
+  /** @type {HTMLElement[]} */
   const parts = [figureList(keys.map((key) => [worded("span", `figure.${key}`), shown(report[key])]))];
+  if (study) {
+    const onclick = () => menu.save("study", study.page);
+    parts.push(make("p", { id: "answer", lang: "en" }, study.headline));
+    parts.push(worded("button", "save.study", { type: "button", id: "save-study", onclick }));
+  }
   const details = make("details", { className: "help", open: !isGood || language.value === "en" });
   details.append(
     worded("summary", "details"),

@@ -10,6 +10,7 @@ import { JOBS } from "./jobs.js";
 const PATTERNS = {
   whole: "\\d{1,9}",
   number: "\\d*\\.?\\d+",
+  time: "(\\d*\\.?\\d+ ?[a-zA-Z]* ?)+",
   pair: "-?\\d*\\.?\\d+, ?-?\\d*\\.?\\d+",
   rules: "[^;]+=[^;]+(;[^;]+=[^;]+)*",
 };
@@ -44,7 +45,7 @@ export class Form {
         ? make("select", { name }, ...["", ...choices].map((choice) => new Option(choice || "–", choice)))
         : make("input", { name, autocomplete: "off" });
     if (control instanceof HTMLInputElement) {
-      const inputMode = type === "pair" || type === "rules" ? "text" : "decimal";
+      const inputMode = ["pair", "rules", "time"].includes(type) ? "text" : "decimal";
       Object.assign(
         control,
         type === "flag" ? { type: "checkbox" } : { pattern: Reflect.get(PATTERNS, type), inputMode },
@@ -93,6 +94,7 @@ export class Form {
   request() {
     const parsed = this.given().map(({ field: { name, type }, value }) => {
       if (type === "rules") return [name, rulesOf(value)];
+      if (type === "time") return [name, value];
       const numbers = value.split(",").map(Number);
       return [
         name,
@@ -101,7 +103,8 @@ export class Form {
         ],
       ];
     });
-    return { [this.name]: Object.fromEntries(parsed) };
+    const { studies } = this.job;
+    return { [studies ?? this.name]: { ...Object.fromEntries(parsed), ...(studies && { as_study: true }) } };
   }
 
   command() {
@@ -110,7 +113,7 @@ export class Form {
       const quoted = forShell(field.type === "pair" ? value.replace(" ", "") : value);
       return [...(field.isBare ? [] : [flagOf(field)]), ...(field.type === "flag" ? [] : [quoted])];
     });
-    return ["gridtick", this.job.command, ...words].join(" ");
+    return ["gridtick", this.job.command, ...words, ...(this.job.studies ? ["--report", "study.html"] : [])].join(" ");
   }
 
   show() {

@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Field
  * @property {string} name
- * @property {"file" | "whole" | "number" | "pair" | "rules" | "flag" | "choice"} type
+ * @property {"file" | "whole" | "number" | "time" | "pair" | "rules" | "flag" | "choice"} type
  * @property {string[]} [of] The kinds of file that it takes, the best first; or its choices.
  * @property {boolean} [isBare] Whether the command takes it without a flag.
  * @property {boolean} [isRare] Whether it is among the further options.
@@ -16,6 +16,7 @@
 /**
  * @typedef {object} Job
  * @property {string} command
+ * @property {string} [studies] The engine's request, if this job makes a study with it.
  * @property {string[][]} needs Of each list, one field must have a value.
  * @property {Field[]} fields
  * @property {string[]} figures The keys of its report to show.
@@ -123,7 +124,7 @@ export const JOBS = {
       file("orders", ["orders"], SITE),
       file("one_way", ["one_way"], { ...SITE, isRare: true }),
       { name: "robots", type: "whole", usual: "12", ...SITE },
-      { name: "duration", type: "whole", usual: "600" },
+      { name: "duration", type: "time", usual: "600" },
       rare("tick_ms", "number", { usual: "3", unless: ["iterations"] }),
       rare("iterations", "whole"),
       rare("column", "rules"),
@@ -137,6 +138,36 @@ export const JOBS = {
     figures: ["robots", "ticks", "tasks_finished", "tasks_per_hour", "mean_trip_s"],
     saves: ["plan", "lorr"],
   },
+  size_fleet: {
+    command: "plan warehouse",
+    studies: "plan_warehouse",
+    needs: [["layout", "map"], ["vehicle"]],
+    fields: [
+      file("layout", ["layout"]),
+      file("map", MAPS, { unless: ["layout"] }),
+      file("vehicle", ["vehicle"]),
+      file("stations", ["stations"]),
+      file("orders", ["orders"]),
+      { name: "within", type: "time" },
+      { name: "share", type: "number" },
+      { name: "growth", type: "number" },
+      { name: "runs", type: "whole", usual: "3" },
+      { name: "duration", type: "time", usual: "1h", unless: ["orders"] },
+      rare("robots", "whole"),
+      rare("no_experiments", "flag"),
+      file("beside", ["study"], { isRare: true }),
+      file("one_way", ["one_way"], { isRare: true }),
+      rare("late", "number"),
+      rare("service_spread", "number"),
+      rare("breakdown_rate", "number"),
+      rare("repair", "time"),
+      rare("column", "rules"),
+      rare("seed", "whole"),
+      ...READING.filter(({ name }) => name !== "tile"),
+    ],
+    figures: ["enough_robots", "share_on_time", "tasks_per_hour"],
+    saves: ["plan"],
+  },
 };
 
 /** @typedef {keyof typeof JOBS} JobName */
@@ -144,6 +175,7 @@ export const JOBS = {
 /** The first job here that has a file of one of its kinds is offered. @type {[JobName, string[]][]} */
 export const SUITED = [
   ["audit", ["plan"]],
+  ["size_fleet", ["layout", "vehicle"]],
   ["plan_warehouse", ["stations", "problem"]],
   ["plan_fleet", [...SCENARIOS, "fleet"]],
   ["plan_vacuum", [...MAPS, "vacuum"]],
@@ -155,4 +187,5 @@ export const SAMPLES = {
   fleet: ["warehouse.map", "warehouse.scen"],
   flat: ["flat.yaml", "flat.pgm"],
   warehouse: ["warehouse.map", "stations.csv"],
+  site: ["layout.lif.json", "vehicle.yaml", "orders.csv"],
 };
