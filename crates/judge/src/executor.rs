@@ -111,6 +111,9 @@ pub(super) trait Workbench: Sync {
     /// The solution's own text.
     fn code(&self) -> &str;
 
+    /// What its file has where [`Self::code`] has a line feed.
+    fn line_end(&self) -> &'static str;
+
     /// `None` for a language that cannot be searched.
     fn grammar(&self) -> Option<Grammar>;
 

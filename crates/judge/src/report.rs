@@ -242,7 +242,7 @@ pub struct Hint {
 pub struct Fix {
     /// The line that was wrong, from 1. With two slips, it is the one that the failing input shows.
     pub line: usize,
-    /// The whole mended program.
+    /// The whole mended program, with the line ends of its file.
     pub source: String,
     /// The change, as a unified diff.
     pub diff: String,

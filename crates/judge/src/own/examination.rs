@@ -297,12 +297,13 @@ impl<'a> Examination<'a> {
             light: proof.iter().filter(|example| example.is_light).cloned().collect(),
             proof,
             clues,
+            parting: None,
             hangs,
             is_noisy: false,
             time: self.study_time(),
         };
         let found = repair::search(workbench, &task, self.options)?;
-        found.record(failure, workbench.code(), None, self.options.words());
+        found.record(failure, workbench, None, self.options.words());
         Ok(())
     }
 }

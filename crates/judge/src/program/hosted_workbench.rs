@@ -43,6 +43,10 @@ impl Workbench for Hosted<'_> {
         &self.source.code
     }
 
+    fn line_end(&self) -> &'static str {
+        self.source.line_end
+    }
+
     fn grammar(&self) -> Option<Grammar> {
         self.toolchain.grammar().filter(|grammar| !grammar.is_compiled())
     }
@@ -82,6 +86,7 @@ impl Rig for Changed<'_> {
                     usize::from(self.code.starts_with("#!")),
                 ),
             odd_space: None,
+            line_end: "\n",
         };
         let time = if fuel > u32::MAX.into() {
             self.hosted.allowed().time

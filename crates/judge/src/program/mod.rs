@@ -33,7 +33,7 @@ use tempfile::TempDir;
 use self::build::{Project, unwritable};
 use self::process::{Keep, Limits};
 use self::shared_jvm::SharedJvms;
-pub(super) use self::source::{pattern, shown};
+pub(super) use self::source::{pattern, shown, shown_with_tabs};
 use self::workbench::Runners;
 use super::case::Terms;
 use super::executor::Workbench;

@@ -35,6 +35,8 @@ pub(super) struct Source {
     pub(super) code: String,
     /// The first line that had a space which compilers refuse, as a web page's text has.
     pub(super) odd_space: Option<usize>,
+    /// What the file has between its lines.
+    pub(super) line_end: &'static str,
 }
 
 impl Source {
@@ -66,7 +68,9 @@ impl Source {
             code = code.replace(is_wide_space, " ").replace(is_invisible, "");
         }
         let name = path.file_name().unwrap_or_default().display().to_string();
-        Ok(Self { name, code, odd_space })
+        let has_returns = text.matches("\r\n").count() * 2 > text.matches('\n').count();
+        let line_end = if has_returns && !notebook::is_one(path) { "\r\n" } else { "\n" };
+        Ok(Self { name, code, odd_space, line_end })
     }
 
     /// The text of a line, counted from 1.
@@ -91,6 +95,12 @@ pub(super) fn line_at(code: &str, at: usize) -> usize {
 /// A line of a user's, made safe and short enough to show.
 pub(crate) fn shown(line: &str) -> String {
     Printable(&shortened(line, LINE_CHARS)).to_string()
+}
+
+/// As [`shown`], for a line that may be copied back into a program, where a tab is no space.
+pub(crate) fn shown_with_tabs(line: &str) -> String {
+    let line = shortened(line, LINE_CHARS);
+    line.split('\t').map(|part| Printable(part).to_string()).collect::<Vec<_>>().join("\t")
 }
 
 /// One of this module's own patterns, all of which the tests compile.

@@ -70,6 +70,10 @@ impl Workbench for Program<'_> {
         self.project().map_or("", |project| &project.source.code)
     }
 
+    fn line_end(&self) -> &'static str {
+        self.project().map_or("\n", |project| project.source.line_end)
+    }
+
     fn grammar(&self) -> Option<Grammar> {
         self.project()?.toolchain.grammar()
     }

@@ -37,7 +37,7 @@ impl Slip {
 #[derive(Clone)]
 pub(super) struct Change<'t> {
     pub(super) edits: Vec<Edit<'t>>,
-    /// Edits that do the same, where a schema cannot switch those above.
+    /// Edits that do the same, where a schema cannot switch those above. If the list is empty, none do.
     pub(super) stand_in: Option<Vec<Edit<'t>>>,
     /// The line that it blames.
     pub(super) line: usize,
@@ -108,6 +108,13 @@ impl<'t> Gap<'t> {
         line + usize::from(has_next && (is_hollow || self.before.is_some_and(Node::ends_line)))
     }
 
+    /// The line that a statement put here would follow.
+    pub(super) fn line_before(self) -> usize {
+        let head = self.block.parent().filter(|_| self.block.tree.grammar == Grammar::Python);
+        let at = self.before.map(Node::end).or(head.map(Node::start)).unwrap_or(self.block.start());
+        self.block.tree.line_at(at)
+    }
+
     fn splice(self, statement: &str) -> (Range<usize>, String) {
         let (tree, at) = (self.block.tree, self.at());
         let indented = |beside: Node| statement.replace('\n', &format!("\n{}", beside.indent()));
@@ -123,7 +130,8 @@ impl<'t> Gap<'t> {
                 (before.range(), indented(before))
             }
             (None, None) if self.block.text().contains('\n') => {
-                (at..at, format!("\n{}    {statement}", self.block.indent()))
+                let deeper = if tree.code.contains("\n\t") { "\t" } else { "    " };
+                (at..at, format!("\n{}{deeper}{statement}", self.block.indent()))
             }
             (Some(before), _) if before.ends_line() && self.block.statements()[0].starts_line() => {
                 let end = tree.line_round(at).end;
@@ -195,7 +203,12 @@ impl<'t> Edit<'t> {
     }
 }
 
-impl Change<'_> {
+impl<'t> Change<'t> {
+    /// Its place and its statement, if it only puts one in.
+    pub(super) fn insertion(&self) -> Option<(Gap<'t>, &str)> {
+        if let [Edit::Insert(gap, text)] = &self.edits[..] { Some((*gap, text)) } else { None }
+    }
+
     /// The whole program with this change. `None` if its edits overlap.
     pub(super) fn applied(&self, code: &str) -> Option<String> {
         spliced(code, 0..code.len(), self.edits.iter().map(Edit::splice).collect())

@@ -3,8 +3,9 @@
 use gridtick_core::{Message, message};
 use similar::TextDiff;
 
+use super::Workbench;
 use super::search::Found;
-use crate::program::shown;
+use crate::program::{shown, shown_with_tabs};
 use crate::report::{Failure, Fix, Hint};
 use crate::words::Words;
 
@@ -18,15 +19,16 @@ impl Found {
         Some(added.min_by_key(|added| added.abs_diff(line)).unwrap_or(line))
     }
 
-    /// Puts this into the report on the solution `code`. `rule` is what the rules say of its first suspect.
+    /// Puts this into the report on the solution of `workbench`. `rule` is what the rules say of its first suspect.
     pub(crate) fn record(
         self,
         failure: &mut Failure,
-        code: &str,
+        workbench: &dyn Workbench,
         rule: Option<String>,
         words: Words,
     ) {
         let Some(&line) = self.suspects.first() else { return };
+        let code = workbench.code();
         let slip = self.slip.map(|slip| {
             let mut sentences = words.plain(&format!("slip.{}", slip.key()));
             if let Some(second) = self.suspects.get(1).filter(|_| self.has_second) {
@@ -38,7 +40,9 @@ impl Found {
         let text = shown(code.lines().nth(line - 1).unwrap_or_default().trim());
         failure.hint = Some(Hint { line, code: text, is_guess: slip.is_none(), slip, rule });
         failure.fix = self.mended.map(|source| {
-            let diff = TextDiff::from_lines(code, &source)
+            let [code, source] =
+                [code, &source].map(|text| text.replace('\n', workbench.line_end()));
+            let diff = TextDiff::from_lines(&code, &source)
                 .unified_diff()
                 .context_radius(2)
                 .missing_newline_hint(false)
@@ -66,8 +70,7 @@ impl Failure {
         match &self.fix {
             Some(fix) if self.shows_fix => {
                 lines.push(words.plain("hint.fix").into());
-                lines
-                    .extend(fix.diff.lines().map(|line| shown(&line.replace('\t', "    ")).into()));
+                lines.extend(fix.diff.lines().map(|line| shown_with_tabs(line).into()));
             }
             Some(_) => {
                 let (before, after) = (words.word("hint.offer"), words.word("hint.offer-end"));

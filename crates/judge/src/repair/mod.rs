@@ -68,6 +68,8 @@ pub(super) struct RepairJob {
     pub(super) proof: Vec<Example>,
     /// The lines that a crash or a short array points at, the likeliest first.
     pub(super) clues: Vec<usize>,
+    /// The line after which its watched run leaves the right one.
+    pub(super) parting: Option<usize>,
     /// Whether the program ran out of time on the first of `failing`.
     pub(super) hangs: bool,
     /// Whether it has debug prints beside a wrong answer. The search then looks past them.

@@ -1,11 +1,12 @@
 //! Puts the changes in order: by their kind, how natural they are, and where the failing cases go.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::change::Change;
+use super::change::{Change, Edit};
 use super::naturalness::Model;
 use super::scope::{Scopes, variable_words};
 use super::spectrum::Spectrum;
@@ -19,6 +20,13 @@ const SUSPICION_WORTH: f32 = 1.5;
 const CLUE_WORTH: f32 = 0.7;
 /// A wrong size nearly always leaves a clue, and each change to one takes a build.
 const IDLE_SIZE_COST: f32 = 2.5;
+/// A change that some failing case never reaches can only be for one of two slips.
+const OFF_PATH_COST: f32 = 1.5;
+/// Two changes on a line are tried together if each costs less than this. A pair costs both, and more.
+const PAIRED_COST: f32 = 2.6;
+const PAIR_COST: f32 = 1.6;
+const LEAST_PAIR_COST: f32 = 4.4;
+const MOST_PAIRS: usize = 1200;
 
 /// The changes that could matter, the cheapest first, each giving another program.
 pub(super) fn changes<'t>(
@@ -36,9 +44,10 @@ pub(super) fn changes<'t>(
         .flat_map(variable_words)
         .collect();
     let judged = |mut change: Change<'t>| {
-        let suspicion = spectrum.suspicion_of(&change, tree)?;
+        let (suspicion, is_on_every_path) = spectrum.suspicion_of(&change, tree)?;
         let changed = change.applied(tree.code).filter(|changed| changed != tree.code)?;
         change.cost += model.surprise(&change, &changed) + (1.0 - suspicion) * SUSPICION_WORTH;
+        change.cost += if is_on_every_path { 0.0 } else { OFF_PATH_COST };
         let sites = change.edits.iter().flat_map(|edit| edit.sites(tree));
         let sized: Vec<_> = sites.flat_map(|site| arrays_sized_by(site, scopes)).collect();
         if clues.contains(&change.line) || sized.iter().any(|array| blamed.contains(array)) {
@@ -50,10 +59,39 @@ pub(super) fn changes<'t>(
     };
     let mut proposed = operators::propose(tree, scopes, &letters(task));
     proposed.sort_by(|one, other| one.cost.total_cmp(&other.cost));
-    let mut changes: Vec<_> = proposed.into_iter().take(MOST_CHANGES).filter_map(judged).collect();
+    let pairs = pairs(&proposed);
+    let mut changes: Vec<_> =
+        proposed.into_iter().take(MOST_CHANGES).chain(pairs).filter_map(judged).collect();
     changes.sort_by(|(one, _), (other, _)| one.cost.total_cmp(&other.cost));
     let mut seen = FxHashSet::default();
     changes.into_iter().filter(|(_, text)| seen.insert(*text)).map(|(change, _)| change).collect()
+}
+
+/// The cheapest pairs of changes on one line, since one wrong thought may spoil two of its words.
+fn pairs<'t>(changes: &[Change<'t>]) -> Vec<Change<'t>> {
+    let mut lines = BTreeMap::<usize, Vec<(&Change, Range<usize>)>>::new();
+    for change in
+        changes.iter().filter(|change| change.cost < PAIRED_COST && change.stand_in.is_none())
+    {
+        if let [Edit::Replace(range, _)] = &change.edits[..] {
+            lines.entry(change.line).or_default().push((change, range.clone()));
+        }
+    }
+    let mut pairs = Vec::new();
+    for line in lines.values() {
+        let line = &line[..line.len().min(60)];
+        for (one, own) in line {
+            let later = line.iter().filter(|(_, range)| own.end <= range.start);
+            pairs.extend(later.map(|(other, _)| (one.cost + other.cost + PAIR_COST, *one, *other)));
+        }
+    }
+    pairs.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let joined = |(cost, one, other): (f32, &Change<'t>, &Change<'t>)| Change {
+        edits: [one.edits.clone(), other.edits.clone()].concat(),
+        cost: cost.max(LEAST_PAIR_COST),
+        ..one.clone()
+    };
+    pairs.into_iter().take(MOST_PAIRS).map(joined).collect()
 }
 
 /// A few of the inputs' shortest words, which the program may compare with.

@@ -49,7 +49,8 @@ pub(super) fn branches<'t>(
     scopes: &Scopes<'t>,
 ) -> Option<Vec<Branch<'t>>> {
     let (mut branches, mut units, mut splices) = (Vec::new(), Vec::new(), Vec::new());
-    for edit in change.stand_in.as_ref().unwrap_or(&change.edits) {
+    let edits = Some(change.stand_in.as_ref().unwrap_or(&change.edits));
+    for edit in edits.filter(|edits| !edits.is_empty())? {
         match edit {
             Edit::Insert(gap, text) => {
                 branches.push(Branch { place: Place::Gap(*gap), text: text.clone() })
@@ -115,6 +116,9 @@ fn unit<'t>(inner: Node<'t>, scopes: &Scopes<'t>) -> Option<(Node<'t>, Form)> {
         }
         if parent.is(Kind::For) && !node.is(Kind::Declaration) && !node.is(Kind::Token) {
             return Some((node, Form::Effect));
+        }
+        if node.role() == "default_value" && parent.is(Kind::Declaration) && !node.is(Kind::List) {
+            return (!parent.text().starts_with("static")).then_some((node, Form::Value));
         }
         if let Some(declarator) = declarator_of(node) {
             let variable = declarator.names().next().and_then(|name| scopes.variable(name));

@@ -8,7 +8,11 @@ const NUMBER_TYPES: [&str; 13] = [
     "int", "long", "short", "size_t", "unsigned", "signed", "ll", "Integer", "Long", "byte",
     "int64_t", "int32_t", "double",
 ];
-const NUMBER_CALLS: [&str; 17] = [
+const NUMBER_CALLS: [&str; 21] = [
+    "compare",
+    "floor",
+    "floorMod",
+    "findIndex",
     "len",
     "size",
     "int",
@@ -69,6 +73,10 @@ impl<'t> Variable<'t> {
         self.uses.iter().filter(|name| name.is_target()).count()
     }
 
+    pub(super) fn is_field(&self) -> bool {
+        self.scope.is(Kind::Class)
+    }
+
     /// Whether it starts at a literal and never changes, as one does that has lost its update.
     pub(super) fn is_stuck(&self) -> bool {
         self.writes() == 0 && self.first_value.is_some_and(Node::is_literal)
@@ -102,7 +110,7 @@ impl<'t> Variable<'t> {
     pub(super) fn is_visible(&self, node: Node, at: usize) -> bool {
         let function = node.lineage().find(|outer| outer.is(Kind::Function));
         let is_hoisted = function.is_some_and(|function| !function.holds(self.name))
-            && !matches!(node.tree.grammar, Grammar::C | Grammar::Cpp);
+            && (self.is_field() || !matches!(node.tree.grammar, Grammar::C | Grammar::Cpp));
         let ready = self.first_value.map_or(self.name.end(), Node::end);
         let is_comprehension = self.scope.parts().any(|part| part.name() == "for_in_clause");
         self.scope.holds(node) && (at >= ready || is_hoisted || is_comprehension)
@@ -111,11 +119,19 @@ impl<'t> Variable<'t> {
 
 pub(super) struct Scopes<'t> {
     pub(super) variables: Vec<Variable<'t>>,
+    /// In C, the functions and the bytes from which they can be called.
+    functions: Vec<(&'t str, usize)>,
 }
 
 impl<'t> Scopes<'t> {
     pub(super) fn of(tree: &'t Tree<'t>) -> Self {
-        let mut scopes = Self { variables: Vec::new() };
+        let names = tree
+            .all(Kind::Function)
+            .filter_map(Node::own_name)
+            .filter(|_| tree.grammar == Grammar::C);
+        let first = |name: Node| tree.all(Kind::Name).find(|other| other.text() == name.text());
+        let functions = names.filter_map(first).map(|name| (name.text(), name.start())).collect();
+        let mut scopes = Self { variables: Vec::new(), functions };
         for name in tree.all(Kind::Name) {
             let Some(variable) = declared(name) else { continue };
             let is_same =
@@ -162,7 +178,10 @@ impl<'t> Scopes<'t> {
         variable_words(text).all(|word| {
             let mut namesakes =
                 self.variables.iter().filter(|known| known.text() == word).peekable();
-            namesakes.peek().is_none() || namesakes.any(|known| known.is_visible(node, at))
+            match namesakes.peek() {
+                None => self.functions.iter().all(|&(name, from)| name != word || from < at),
+                Some(_) => namesakes.any(|known| known.is_visible(node, at)),
+            }
         })
     }
 
@@ -173,9 +192,7 @@ impl<'t> Scopes<'t> {
             Kind::Binary => node.is_arithmetic() && node.parts().any(|part| self.is_number(part)),
             Kind::Parentheses => node.bare() != node && self.is_number(node.bare()),
             Kind::Unary => node.sign() == "-",
-            Kind::Call => {
-                node.calls(&NUMBER_CALLS) || node.receiver().is_none() && is_own_call(node)
-            }
+            Kind::Call => node.calls(&NUMBER_CALLS) || is_own_call(node),
             Kind::Index => {
                 let (array, indices) = node.indexing();
                 self.variable(array).is_none_or(|known| holds_numbers(known, indices.len()))
@@ -196,9 +213,11 @@ impl<'t> Scopes<'t> {
     }
 }
 
-/// The words of `text` that may name variables: those that follow no dot and no quotation mark.
+/// The words of `text` that may name variables: those that follow no dot, no arrow and no quotation mark.
 pub(super) fn variable_words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && !"_.'\"".contains(c));
+    let words = text.split("->").enumerate().flat_map(|(arrows, part)| {
+        part.split(|c: char| !c.is_alphanumeric() && !"_.'\"".contains(c)).skip(arrows.min(1))
+    });
     let names = words.filter_map(|word| word.trim_start_matches("...").split('.').next());
     names.filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_'))
 }
@@ -211,10 +230,8 @@ pub(super) fn is_scanned(name: Node) -> bool {
 
 fn is_own_call(call: Node) -> bool {
     let names = |function: Node| {
-        let name =
-            function.part("name").or_else(|| function.part("declarator")?.part("declarator"));
         let is_void = function.part("type").is_some_and(|kind| !is_number_type(kind.text()));
-        !is_void && name.is_some_and(|name| call.calls(&[name.text()]))
+        !is_void && function.own_name().is_some_and(|name| call.calls(&[name.text()]))
     };
     call.tree.all(Kind::Function).any(names)
 }
@@ -272,6 +289,8 @@ fn declared(name: Node<'_>) -> Option<Variable<'_>> {
     }
     let scope = scope_of(name, holder)?;
     let value = holder.part("value").or(holder.part("right")).filter(|_| !holder.is(Kind::ForEach));
+    let next = holder.parts().skip_while(|part| *part != bound).nth(1);
+    let value = value.or(next.filter(|next| next.role() == "default_value"));
     let first_value = match value.filter(|_| holder.name() != "for_in_clause") {
         Some(list) if bound.is(Kind::List) && list.is(Kind::List) => {
             bound.parts().zip(list.parts()).find(|(part, _)| *part == name).map(|(_, value)| value)
@@ -333,10 +352,18 @@ fn sort_by_use(variable: &Variable) -> Sort {
             _ => false,
         })
     };
+    let is_container = |value: Node| {
+        value.name().ends_with("comprehension")
+            || ["dictionary", "object", "new_expression"].contains(&value.name())
+            || value.calls(&["set", "list", "dict", "deque", "Counter", "defaultdict"])
+    };
     let is_whole = !variable.name.is_in(Kind::List);
     match variable.first_value.map(Node::kind) {
         Some(Kind::Truth) => Sort::Truth,
         Some(Kind::List | Kind::Function) if is_whole => Sort::Other(String::new()),
+        _ if is_whole && variable.first_value.is_some_and(is_container) => {
+            Sort::Other(String::new())
+        }
         _ if variable.uses.iter().any(is_looked_into) => Sort::Other(String::new()),
         _ => Sort::Scalar,
     }

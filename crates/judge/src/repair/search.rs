@@ -1,5 +1,6 @@
 //! Tries changes, the likeliest first, until one passes every case.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -25,6 +26,10 @@ const LIGHT_SAMPLES: usize = 40;
 const SURVIVOR_FUEL: u64 = 2_000_000;
 /// The search for one change leaves a quarter of the time to a search for a second.
 const FIRST_SHARE: f64 = 0.75;
+/// A change has come far once it has cleared this many hurdles. Others on its line then go sooner, by
+/// `FOCUS_WORTH` for each factor of e in that number.
+const FAR: usize = 3;
+const FOCUS_WORTH: f32 = 0.35;
 
 /// What a search found.
 #[derive(Debug, Default)]
@@ -70,16 +75,23 @@ fn search_in(trials: &Trials, code: &str, grammar: Grammar, is_own: bool) -> Res
         ranking::changes(task, &tree, &scopes, &spectrum, if is_own { &task.clues } else { &[] });
     let until = task.time.mul_f64(if is_own { FIRST_SHARE } else { 1.0 });
     let hurdles = spectrum.hurdles();
-    let mut search =
-        Search { trials, tree: &tree, scopes: &scopes, hurdles, until, runners: Vec::new() };
-    if let Some(found) = search.through(&changes)? {
+    let mut search = Search {
+        trials,
+        tree: &tree,
+        scopes: &scopes,
+        changes: &changes,
+        hurdles,
+        until,
+        runners: Vec::new(),
+    };
+    if let Some(found) = search.through()? {
         return Ok(Some(found));
     }
     if !is_own {
         return Ok(None);
     }
     let partials = guess::partials(trials, &spectrum, &search.runners)?;
-    let mut suspects = guess::suspects(&partials, &task.clues, &spectrum);
+    let mut suspects = guess::suspects(&partials, task, &spectrum);
     for partial in partials.iter().filter(|partial| partial.is_progress()).take(2) {
         let half = partial.change.applied(code).filter(|_| trials.spent() < task.time);
         let Some(half) = half else { break };
@@ -133,6 +145,7 @@ struct Search<'a, 's, 'c, 't> {
     trials: &'s Trials<'a>,
     tree: &'t Tree<'t>,
     scopes: &'s Scopes<'t>,
+    changes: &'c [Change<'t>],
     hurdles: Vec<Hurdle>,
     until: Duration,
     runners: Vec<Runner<'a, 'c, 't>>,
@@ -143,7 +156,7 @@ impl<'a, 'c, 't> Search<'a, '_, 'c, 't> {
         self.trials.spent() >= self.until
     }
 
-    fn through(&mut self, changes: &'c [Change<'t>]) -> Result<Option<Found>> {
+    fn through(&mut self) -> Result<Option<Found>> {
         // How many changes go into the first round, and how many of a round may be built alone.
         let (mut size, alone) = match self.tree.grammar {
             Grammar::Python | Grammar::JavaScript => (150, 0),
@@ -154,13 +167,13 @@ impl<'a, 'c, 't> Search<'a, '_, 'c, 't> {
         let needs_build = |change: &&Change<'t>| {
             alone > 0 && schema::branches(change, self.tree, self.scopes).is_none()
         };
-        let (lone, shared): (Vec<_>, Vec<_>) = changes.iter().partition(needs_build);
-        let (mut lone, mut shared) = (&lone[..], &shared[..]);
+        let (lone, mut shared): (Vec<_>, Vec<_>) = self.changes.iter().partition(needs_build);
+        let mut lone = &lone[..];
         while !(self.is_late() || lone.is_empty() && shared.is_empty()) {
-            let round;
-            (round, shared) = shared.split_at(size.min(shared.len()));
+            self.focus(&mut shared);
+            let round: Vec<_> = shared.drain(..size.min(shared.len())).collect();
             size = if alone > 0 { size * 2 } else { size };
-            let mut survivors = self.race(round, alone > 0)?;
+            let mut survivors = self.race(&round, alone > 0)?;
             // A change that needs a build of its own is tried only if it might come first.
             let dearest = survivors
                 .first()
@@ -179,6 +192,50 @@ impl<'a, 'c, 't> Search<'a, '_, 'c, 't> {
             }
         }
         Ok(None)
+    }
+
+    /// Brings forward the changes on lines where others have come far, since a near miss is near the slip.
+    fn focus(&self, changes: &mut [&Change]) {
+        let mut lines = BTreeMap::<usize, f32>::new();
+        for runner in self.runners.iter().filter(|runner| runner.cleared >= FAR) {
+            let gain = lines.entry(runner.change.line).or_default();
+            *gain = gain.max(FOCUS_WORTH * (runner.cleared as f32).ln());
+        }
+        let cost = |change: &Change| change.cost - lines.get(&change.line).unwrap_or(&0.0);
+        changes.sort_by(|one, other| cost(one).total_cmp(&cost(other)));
+    }
+
+    /// The line to blame for `change`. A statement that was left out may do as well one place higher or
+    /// lower, and then the line between the two likeliest places is the nearest to either.
+    fn line_of(&mut self, change: &Change<'t>) -> Result<usize> {
+        let Some((gap, text)) = change.insertion().filter(|(gap, _)| gap.line() == change.line)
+        else {
+            return Ok(change.line);
+        };
+        let is_above = |other: &Change| {
+            other.insertion().is_some_and(|(place, _)| {
+                gap.before.is_some_and(|before| before.is_simple() && place.after == Some(before))
+            })
+        };
+        let is_beside = |other: &&Change| {
+            other.insertion().is_some_and(|(place, its_text)| {
+                its_text == text
+                    && (is_above(other)
+                        || gap.after.is_some()
+                            && place.before == gap.after
+                            && place.beside().is_simple())
+            })
+        };
+        let rivals: Vec<_> = self.changes.iter().filter(is_beside).collect();
+        if !rivals.iter().any(|other| is_above(other)) {
+            return Ok(change.line);
+        }
+        let passing = self.race(&rivals, self.tree.grammar.is_compiled())?;
+        Ok(if passing.first().is_some_and(|best| is_above(best.change)) {
+            gap.line_before()
+        } else {
+            change.line
+        })
     }
 
     /// The changes that clear every hurdle, in their order. Those that clear some are kept as runners.
@@ -234,14 +291,17 @@ impl<'a, 'c, 't> Search<'a, '_, 'c, 't> {
                 Proof::Noisy => None,
                 Proof::Failed(example) => {
                     let fuel = |is_light| if is_light { fuel } else { u64::from(u32::MAX) };
-                    self.hurdles.extend(
-                        example.map(|example| Hurdle { fuel: fuel(example.is_light), example }),
-                    );
+                    self.hurdles.extend(example.map(|example| Hurdle {
+                        fuel: fuel(example.is_light),
+                        example,
+                        may_be_longer: false,
+                    }));
                     self.runners.push(runner);
                     continue;
                 }
             };
-            let suspects = guess::first_few([runner.change.line].into_iter().chain(lines));
+            let suspects =
+                guess::first_few([self.line_of(runner.change)?].into_iter().chain(lines));
             return Ok(Some(Found {
                 suspects,
                 slip: Some(runner.change.slip),
@@ -255,8 +315,10 @@ impl<'a, 'c, 't> Search<'a, '_, 'c, 't> {
     /// A light case that `mutant` fails, if there is one.
     fn screen(&self, mutant: &Mutant, fuel: u64) -> Result<Option<Example>> {
         for examples in self.trials.task.light.chunks(64) {
-            let hurdles: Vec<_> =
-                examples.iter().map(|example| Hurdle { example: example.clone(), fuel }).collect();
+            let hurdles: Vec<_> = examples
+                .iter()
+                .map(|example| Hurdle { example: example.clone(), fuel, may_be_longer: false })
+                .collect();
             let cleared =
                 self.trials.each(&hurdles, |hurdle| self.trials.clears(mutant, hurdle))?;
             if let Some(place) = cleared.iter().position(|is_clear| !is_clear) {

@@ -174,6 +174,15 @@ impl<'t> Node<'t> {
         self.lineage().skip(1).find(|node| node.is(Kind::Function))
     }
 
+    /// The name of a function, or of the variable that holds it.
+    pub(super) fn own_name(self) -> Option<Self> {
+        let holder = self
+            .parent()
+            .filter(|outer| matches!(outer.kind(), Kind::Declarator | Kind::Assignment));
+        let declared = || self.part("declarator")?.descendants().find(|name| name.is(Kind::Name));
+        holder.and_then(|holder| holder.names().next()).or(self.part("name")).or_else(declared)
+    }
+
     /// How many loops of its own function it is in.
     pub(super) fn loop_depth(self) -> usize {
         let outer = self.lineage().skip(1).take_while(|node| !node.is(Kind::Function));

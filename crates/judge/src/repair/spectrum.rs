@@ -57,6 +57,17 @@ impl<'t> Spectrum<'t> {
                 break;
             }
         }
+        // A case that was taken to hang before any long run had been seen may only be long itself.
+        let first_long =
+            spectrum.samples.iter().position(|sample| sample.steps > Some(USUAL_FUEL / 4));
+        for sample in spectrum.samples[..first_long.unwrap_or(0)]
+            .iter_mut()
+            .filter(|sample| sample.steps.is_none())
+        {
+            if trials.spent().saturating_sub(start) < MOST_TIME {
+                *sample = Self::sample(trials, &*rig, &sample.example, fuel)?;
+            }
+        }
         Ok(Some(spectrum))
     }
 
@@ -83,7 +94,13 @@ impl<'t> Spectrum<'t> {
         let hurdle = |(place, sample): (usize, &&Sample)| {
             let fuel = LEAST_FUEL.max(sample.steps.unwrap_or(0).max(usual) * FUEL_FACTOR);
             // The further a change has come, the likelier it is right, and the rarer.
-            Hurdle { example: sample.example.clone(), fuel: fuel << (2 * place).min(6) }
+            let may_be_longer =
+                !sample.has_passed && sample.steps.is_some_and(|steps| steps < usual);
+            Hurdle {
+                example: sample.example.clone(),
+                fuel: fuel << (2 * place).min(6),
+                may_be_longer,
+            }
         };
         in_turn.enumerate().map(hurdle).collect()
     }
@@ -113,18 +130,41 @@ impl<'t> Spectrum<'t> {
         failed as f32 / ((failing * all).max(1) as f32).sqrt()
     }
 
-    /// The suspicion of where `change` is. `None` if the first case never gets there.
-    pub(super) fn suspicion_of(&self, change: &Change<'t>, tree: &'t Tree<'t>) -> Option<f32> {
-        let sites: Vec<_> = change.edits.iter().flat_map(|edit| edit.sites(tree)).collect();
-        let first = self.samples.first()?;
-        // A Python function's default values and a macro's loops have no probes of their own.
-        let is_reached = |site: &Node| {
-            self.count(*site, first) != Some(0)
-                || (tree.has_errors && tree.grammar != Grammar::Python)
+    /// From 0 to 1, how well it tells the failing cases from the passing that `node` runs at all, or
+    /// that it runs more often than the statement round it, as in a loop's second round.
+    pub(super) fn separation(&self, node: Node) -> f32 {
+        let outer = node.parent().and_then(Node::statement);
+        let floors: [&dyn Fn(&Sample) -> u64; 2] =
+            [&|_| 0, &|sample| outer.and_then(|outer| self.count(outer, sample)).unwrap_or(1)];
+        let separation = |floor: &dyn Fn(&Sample) -> u64| {
+            let [failing, passing] = [false, true].map(|has_passed| {
+                let samples = self.samples.iter().filter(|sample| sample.has_passed == has_passed);
+                let above =
+                    samples.clone().filter(|sample| self.count(node, sample) > Some(floor(sample)));
+                above.count() as f32 / samples.count().max(1) as f32
+            });
+            failing.powi(4) * (1.0 - passing)
         };
-        sites
-            .iter()
-            .any(is_reached)
-            .then(|| sites.iter().map(|site| self.suspicion(*site)).fold(0.0, f32::max))
+        floors.into_iter().map(separation).fold(0.0, f32::max)
+    }
+
+    /// The suspicion of where `change` is, and whether every failing case gets there. `None` if the
+    /// first does not.
+    pub(super) fn suspicion_of(
+        &self,
+        change: &Change<'t>,
+        tree: &'t Tree<'t>,
+    ) -> Option<(f32, bool)> {
+        let sites: Vec<_> = change.edits.iter().flat_map(|edit| edit.sites(tree)).collect();
+        // A Python function's default values and a macro's loops have no probes of their own.
+        let is_blind = tree.has_errors && tree.grammar != Grammar::Python;
+        let reaches = |sample: &Sample| {
+            is_blind || sites.iter().any(|site| self.count(*site, sample) != Some(0))
+        };
+        // A run that was killed has told of no probes.
+        let mut failing =
+            self.samples.iter().filter(|sample| !sample.has_passed && !sample.counts.is_empty());
+        let suspicion = sites.iter().map(|site| self.suspicion(*site)).fold(0.0, f32::max);
+        reaches(self.samples.first()?).then(|| (suspicion, failing.all(reaches)))
     }
 }

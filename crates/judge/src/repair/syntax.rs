@@ -116,11 +116,36 @@ fn kind_of(name: &str, grammar: Grammar) -> Kind {
         "tuple" | "list" | "set" | "array" | "initializer_list" | "array_initializer"
         | "expression_list" | "pattern_list" | "tuple_pattern" | "list_pattern" | "array_pattern"
         | "structured_binding_declarator" => Kind::List,
-        "identifier" | "shorthand_property_identifier_pattern" => Kind::Name,
+        "identifier" | "shorthand_property_identifier" | "shorthand_property_identifier_pattern" => Kind::Name,
         "number_literal" | "integer" | "number" | "decimal_integer_literal" => Kind::Number,
         "string" | "string_literal" | "char_literal" | "character_literal" | "template_string" => Kind::Text,
         "true" | "false" => Kind::Truth,
         _ => Kind::Other,
+    }
+}
+
+/// The name and the role that a node of C++ would have if its grammar knew which words are types.
+/// `open` are the entries that it is in.
+fn as_meant(
+    name: &'static str,
+    role: &'static str,
+    open: &[usize],
+    entries: &[Entry],
+) -> (&'static str, &'static str) {
+    let outer = |steps: usize| open.iter().rev().nth(steps).map_or("", |&id| entries[id].name);
+    match (name, outer(0)) {
+        // A class's methods use its fields by their bare names.
+        ("field_identifier", _) if role == "declarator" => ("identifier", role),
+        // `vector<int> row(n);` reads as the declaration of a function that takes an `n`.
+        ("function_declarator", "declaration") if outer(1) == "compound_statement" => {
+            ("init_declarator", role)
+        }
+        ("parameter_list", "init_declarator") => ("argument_list", "value"),
+        ("parameter_declaration", _) if outer(0) == "argument_list" || outer(2) == "argument" => {
+            ("argument", "")
+        }
+        ("type_identifier", "argument") => ("identifier", ""),
+        _ => (name, role),
     }
 }
 
@@ -155,10 +180,16 @@ impl<'t> Tree<'t> {
             if !node.is_extra() || node.is_error() {
                 let name = language.node_kind_for_id(node.kind_id()).unwrap_or_default();
                 let field = cursor.field_id().and_then(|id| language.field_name_for_id(id.get()));
+                let field = field.unwrap_or_default();
+                let (name, field) = if grammar == Grammar::Cpp {
+                    as_meant(name, field, &open, &entries)
+                } else {
+                    (name, field)
+                };
                 entries.push(Entry {
                     kind: if node.is_named() { kind_of(name, grammar) } else { Kind::Token },
                     name,
-                    field: field.unwrap_or_default(),
+                    field,
                     range: node.byte_range(),
                     parent: open.last().copied(),
                     past: entries.len() + 1,

@@ -99,6 +99,116 @@ fn slips_in_java_are_undone() {
     assert_undone(JAVA, Grammar::Java, &slips);
 }
 
+/// Each pair is a right program's text, and what a learner wrote there. A change must give `right` back.
+#[track_caller]
+fn assert_mended(right: &str, grammar: Grammar, slips: &[(&str, &str)]) {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let whole = squeezed(right);
+    let is_missed = |&&(meant, written): &&(&str, &str)| {
+        assert!(right.contains(meant), "{meant}");
+        let changes = changed(&right.replacen(meant, written, 1), grammar);
+        changes
+            .iter()
+            .all(|(text, ..)| text.len().abs_diff(right.len()) > 20 || squeezed(text) != whole)
+    };
+    assert_eq!(slips.iter().filter(is_missed).collect::<Vec<_>>(), [&("", ""); 0]);
+}
+
+#[test]
+fn slips_with_pythons_lists_and_fields_are_undone() {
+    let right = "\
+class Walker:
+    def walk(self, stops, paths):
+        self.way, self.steps = 'N', 0
+        path = []
+        for i in range(len(stops) - 1):
+            path += leg(stops[i], stops[i + 1])
+            self.steps += 1
+        path.append(stops[-1])
+        if self.way in 'E' or self.way in 'N' or self.steps > max(map(len, paths)):
+            return len([cell for cell in path if cell is not None])
+";
+    let slips = [
+        ("path += ", "path = "),
+        ("            self.steps += 1\n", ""),
+        ("        path.append(stops[-1])\n", ""),
+        ("max(map(len, paths))", "len(paths[0])"),
+        (" if cell is not None", ""),
+        ("'N', 0", "'E', 0"),
+    ];
+    assert_mended(right, Grammar::Python, &slips);
+}
+
+#[test]
+fn slips_with_javascripts_objects_are_undone() {
+    let right = "\
+function play(body, rows, counts, n) {
+  let total = 0, time = 0;
+  const orders = rows.map(([at, side]) => ({ at: Number(at), side }));
+  const head = { ...body[0] };
+  visit(time, head.y, head.x);
+  while (head.y < 1 || head.y > n) visit(++time, head.y, head.x);
+  counts.set(time, (counts.get(time) ?? 0) + 1);
+  total += counts.size;
+  body = body.filter(Boolean);
+}
+";
+    let slips = [
+        ("at: Number(at)", "at"),
+        ("{ ...body[0] }", "body[0]"),
+        ("  visit(time, head.y, head.x);\n", ""),
+        ("head.y < 1 || head.y > n", "head.y < 0 || head.y >= n"),
+        ("(counts.get(time) ?? 0) + 1", "1"),
+        ("total += counts.size;", "if (counts.size > 0) total++;"),
+        ("body = body.filter", "body.filter"),
+    ];
+    assert_mended(right, Grammar::JavaScript, &slips);
+}
+
+#[test]
+fn slips_in_a_cpp_class_are_undone() {
+    let right = "\
+struct Robot {
+    int y = 0, x = 1;
+    void rest() { y = x; }
+    void walk(int h, int w, int sign) {
+        vector<vector<int>> g(h, vector<int>(w));
+        for (auto &row : g)
+            for (int& v : row) cin >> v;
+        y += sign * mv.first;
+        x += sign * mv.second;
+        for (int i = h - 1; i > 0; i--) g[i] = g[i - 1];
+        if (y < h) y++;
+        else x++;
+        rest();
+    }
+};
+";
+    let slips = [
+        ("y = 0, x = 1", "y = 1, x = 0"),
+        ("y = x;", "y = y;"),
+        ("vector<int>(w)", "vector<int>(h)"),
+        ("auto &row", "auto row"),
+        ("x += sign * ", "x += "),
+        ("i = h - 1; i > 0; i--", "i = 1; i < h; i++"),
+        ("        else x++;\n", ""),
+        ("        rest();\n", ""),
+        ("i--) g", "i--); g"),
+    ];
+    assert_mended(right, Grammar::Cpp, &slips);
+}
+
+#[test]
+fn in_c_no_function_is_called_before_it_is_declared() {
+    let code = "int n;\nvoid first(void) { n = 1; }\nvoid second(void) { n = 2; }\nint main(void) { first(); second(); }\n";
+    for (text, ..) in changed(code, Grammar::C) {
+        assert!(
+            text.find("second();").is_none_or(|call| Some(call) > text.find("void second")),
+            "{text}"
+        );
+    }
+}
+
 #[test]
 fn no_long_string_is_changed() {
     let code = "const text = require('fs').readFileSync('/dev/stdin', 'utf8');\nconsole.log(text.length - 1);\n";

@@ -16,8 +16,10 @@ use crate::outcome::Outcome;
 
 /// A Java method holds 64 KB of code, and a change's code is shorter than its text.
 const JAVA_SCHEMA_BYTES: usize = 60_000;
-/// A compiler may tell of one kind of error at a time, but not of more kinds than this.
-const MOST_REBUILDS: usize = 8;
+/// A compiler may tell of one kind of error at a time, and C's tells of a missing name only once.
+const MOST_REBUILDS: usize = 40;
+/// A change that runs out of fuel on one case, but not on the next, gets this many times as much.
+const SPARE_FUEL: u64 = 64;
 /// What a trial costs besides the program's own time.
 const TRIAL_TIME: Duration = Duration::from_micros(150);
 
@@ -41,6 +43,8 @@ pub(super) struct Mutant<'a> {
 pub(super) struct Hurdle {
     pub(super) example: Example,
     pub(super) fuel: u64,
+    /// Whether the program ended too soon on it, perhaps, so that a right one may need far more fuel.
+    pub(super) may_be_longer: bool,
 }
 
 impl<'a> Trials<'a> {
@@ -112,7 +116,16 @@ impl<'a> Trials<'a> {
     /// How many of `hurdles` it clears before one stops it.
     pub(super) fn race(&self, mutant: &Mutant, hurdles: &[Hurdle]) -> Result<usize> {
         for (place, hurdle) in hurdles.iter().enumerate() {
-            if !self.clears(mutant, hurdle)? {
+            let run = self.run(&*mutant.rig, mutant.switch, &hurdle.example, hurdle.fuel)?;
+            let next = hurdles
+                .get(place + 1)
+                .filter(|_| hurdle.may_be_longer && run.outcome == Outcome::OutOfTime);
+            let is_clear = match next {
+                Some(next) if self.clears(mutant, next)? => self
+                    .clears(mutant, &Hurdle { fuel: hurdle.fuel * SPARE_FUEL, ..hurdle.clone() })?,
+                _ => self.is_right(&hurdle.example, &run.outcome),
+            };
+            if !is_clear {
                 return Ok(place);
             }
         }

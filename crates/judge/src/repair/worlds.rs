@@ -71,6 +71,7 @@ pub(crate) fn explain<C: Case>(
         // A change that has come this far fails on a heavy case, if on any.
         proof: [examples(&heavy, false)?, plain].concat(),
         clues,
+        parting: failure.watch.as_ref().map(|watch| watch.line),
         hangs: matches!(
             shown.outcome,
             Outcome::OutOfTime | Outcome::OutOfMemory | Outcome::Flooded(_)
@@ -97,7 +98,7 @@ pub(crate) fn explain<C: Case>(
         None => None,
     };
     let rule = key.map(|key| options.words().plain(&format!("where.{}-{key}", C::PROBLEM.name())));
-    found.record(failure, workbench.code(), rule, options.words());
+    found.record(failure, workbench, rule, options.words());
     Ok(())
 }
 

@@ -1,8 +1,8 @@
 //! A test that is negated, or has a clause too many or too few, or is missing.
 
-use super::{Changes, Program, distinct};
+use super::{Changes, Program, distinct, field_of, logic};
 use crate::repair::change::{Edit, Slip};
-use crate::repair::scope::{Sort, variable_words};
+use crate::repair::scope::{Sort, Variable, variable_words};
 use crate::repair::shapes::COMPARISONS;
 use crate::repair::syntax::{Grammar, Kind, Node};
 
@@ -76,6 +76,7 @@ pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) 
         }
     }
     let common = clauses(program);
+    logic::propose(program, &common, changes);
     for test in tests(program) {
         for atom in atoms(test) {
             another(program, atom, &common, changes);
@@ -86,7 +87,9 @@ pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) 
             let (item, indices) =
                 atom.parts().next().filter(|_| atom.is_negation()).unwrap_or(atom).indexing();
             for mark in
-                program.marks(item.text()).into_iter().chain(["1"]).filter(|_| !indices.is_empty())
+                program.marks(item.text()).into_iter().chain(["1"]).filter(|_| {
+                    !indices.is_empty() || item == atom && program.scopes.is_number(atom)
+                })
             {
                 let item = atom.text().trim_start_matches('!').trim_start_matches("not ");
                 for sign in ["==", "!=", ">"] {
@@ -96,7 +99,12 @@ pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) 
         }
         widen(program, test, &common, changes);
     }
-    for statement in program.statements().filter(|node| node.is(Kind::Action) && !node.is_body()) {
+    let is_plain = |node: &Node| {
+        node.is_simple()
+            && !node.is(Kind::Declaration)
+            && (!node.is_body() || node.role() == "body")
+    };
+    for statement in program.statements().filter(is_plain) {
         guard(program, statement, &common, changes);
     }
 }
@@ -122,7 +130,7 @@ fn another<'t>(
 }
 
 /// Each whole test, wherever it is: in a branch, a loop, or a function that returns it.
-fn tests<'t>(program: &Program<'t, '_>) -> Vec<Node<'t>> {
+pub(super) fn tests<'t>(program: &Program<'t, '_>) -> Vec<Node<'t>> {
     let is_test = |node: &Node| node.is_logical() || node.is_comparison() || node.is_negation();
     let is_whole = |node: &Node| {
         !node
@@ -138,7 +146,7 @@ fn tests<'t>(program: &Program<'t, '_>) -> Vec<Node<'t>> {
 }
 
 /// The clauses that `and` and `or` join in `test`.
-fn atoms(test: Node<'_>) -> Vec<Node<'_>> {
+pub(super) fn atoms(test: Node<'_>) -> Vec<Node<'_>> {
     let test = test.bare();
     if test.is_logical() { test.parts().flat_map(atoms).collect() } else { vec![test] }
 }
@@ -151,26 +159,69 @@ pub(super) fn clauses(program: &Program) -> Vec<Clause> {
     };
     for atom in tests(program).into_iter().flat_map(atoms).filter(|atom| !is_counter(atom)) {
         clauses.push(Clause::of(atom.text(), grammar, 1.0));
+        // The same test with its edge one further on.
+        let toggles = [
+            ["<", "<="],
+            ["<=", "<"],
+            [">", ">="],
+            [">=", ">"],
+            ["==", ">"],
+            ["<", "!="],
+            [">", "!="],
+        ];
+        if let Some([left, right]) =
+            atom.pair().filter(|[_, right]| !right.is_literal() && program.scopes.is_number(*right))
+        {
+            let signs = toggles.iter().filter(|[own, _]| atom.sign().replace("===", "==") == *own);
+            clauses.extend(
+                signs.map(|[_, sign]| Clause::comparing(left.text(), sign, right.text(), 1.6)),
+            );
+        }
+    }
+    // A state that the program sets, and that no test may be left to ask for.
+    for [target, value] in program
+        .tree
+        .all(Kind::Assignment)
+        .filter(|store| store.sign() == "=")
+        .filter_map(Node::pair)
+    {
+        let is_mark =
+            value.leaves().count() <= 2 && !value.is(Kind::List) && !value.is(Kind::Truth);
+        if is_mark && matches!(target.kind(), Kind::Index | Kind::Member) && target.loop_depth() > 0
+        {
+            clauses.push(Clause::comparing(target.text(), "==", value.text(), 1.3));
+        }
+    }
+    for field in &program.fields {
+        let said = program.said_of(field_of(*field));
+        if ["bool", "true", "false"].iter().any(|word| said.contains(word)) && !said.contains('[') {
+            clauses.push(Clause::of(field.text(), grammar, 0.8));
+        }
     }
 
-    for item in program
-        .items()
-        .filter(|item| item.is_target() || item.parent().is_some_and(Node::is_comparison))
-    {
+    let holds_truths = |item: Node| {
+        program
+            .scopes
+            .variable(item.indexing().0)
+            .is_some_and(|known| known.mentions(&["bool", "false"]))
+    };
+    for item in program.items().filter(|item| {
+        item.is_target() || holds_truths(*item) || item.parent().is_some_and(Node::is_comparison)
+    }) {
         let marks = program.marks(item.indexing().0.text());
-        let is_truth =
-            marks.iter().any(|mark| ["true", "false"].contains(&mark.to_lowercase().as_str()));
+        let is_truth = holds_truths(item)
+            || marks.iter().any(|mark| ["true", "false"].contains(&mark.to_lowercase().as_str()));
         let others = program.recoupled(item).into_iter().map(|text| (text, 1.8));
         for (text, cost) in [(item.text().to_owned(), 1.0)].into_iter().chain(others) {
             if is_truth {
                 clauses.push(Clause::of(&text, grammar, cost));
             } else if !marks.is_empty() {
-                let zero = program.scopes.is_number(item).then_some("0");
+                let digits = ["0", "1"].into_iter().filter(|_| program.scopes.is_number(item));
                 clauses.extend(
                     marks
                         .iter()
                         .copied()
-                        .chain(zero)
+                        .chain(digits)
                         .map(|mark| Clause::comparing(&text, "==", mark, cost)),
                 );
             }
@@ -196,7 +247,11 @@ pub(super) fn clauses(program: &Program) -> Vec<Clause> {
             clauses.push(Clause::of(&test, grammar, cost));
         }
     }
-    for flag in program.scopes.variables.iter().filter(|known| known.sort == Sort::Truth) {
+    let is_flag = |known: &&Variable| {
+        known.sort == Sort::Truth
+            || known.sort == Sort::Scalar && known.reads() == 0 && known.writes() > 0
+    };
+    for flag in program.scopes.variables.iter().filter(is_flag) {
         clauses.push(Clause::of(flag.text(), grammar, 1.0));
     }
     distinct(clauses)
@@ -219,7 +274,7 @@ pub(super) fn bounds<'t>(program: &Program<'t, '_>, node: Node<'t>) -> Vec<Claus
             .zip(inner.arguments().first().copied())
             .filter(|_| inner.calls(&["get"]));
         for (array, index) in indices.first().map(|&index| (array, index)).into_iter().chain(got) {
-            let ends = grammar.lengths(array.text());
+            let ends = program.lengths(array);
             let ends = ends
                 .iter()
                 .map(|end| (end.as_str(), 0.0))
@@ -228,6 +283,9 @@ pub(super) fn bounds<'t>(program: &Program<'t, '_>, node: Node<'t>) -> Vec<Claus
                 clauses.extend(
                     ends.map(|(end, cost)| Clause::comparing(index.text(), "<", end, cost)),
                 );
+            }
+            if grammar == Grammar::JavaScript && inner.is_target() {
+                clauses.push(Clause::of(inner.text(), grammar, 0.2));
             }
             if grammar == Grammar::Python {
                 clauses.push(Clause::of(array.text(), grammar, 0.2));
@@ -253,17 +311,30 @@ pub(super) fn bounds<'t>(program: &Program<'t, '_>, node: Node<'t>) -> Vec<Claus
         }
     }
     let compared = node.descendants().filter(|inner| inner.is_comparison()).flat_map(Node::parts);
-    for name in distinct(
-        compared
-            .filter(|part| program.scopes.is_number(*part) && !part.is_literal())
-            .map(Node::text),
-    ) {
+    let is_moving = |part: &Node| {
+        program.scopes.is_number(*part) && !part.is_literal() && !limits.contains(&part.text())
+    };
+    let names = distinct(compared.filter(is_moving).map(Node::text));
+    // The same edge, forgotten for the row and the column alike.
+    if let [row, col, ..] = names[..] {
+        let [and, or] = grammar.either(["and", "or"], ["&&", "||"]);
+        let upper = limits.iter().flat_map(|end| [("<", *end), ("<=", *end)]);
+        for (sign, end) in [(">=", "0"), (">=", "1")].into_iter().chain(upper) {
+            let [row, col] = [row, col].map(|name| Clause::comparing(name, sign, end, 0.0));
+            let (holds, fails) = (
+                format!("{} {and} {}", row.holds, col.holds),
+                format!("{} {or} {}", row.fails, col.fails),
+            );
+            clauses.push(Clause { holds, fails, cost: if sign == ">=" { 0.9 } else { 1.8 } });
+        }
+    }
+    for name in names {
         let lower = ["0", "1"].map(|end| Clause::comparing(name, ">=", end, 1.2));
         let upper = limits
             .iter()
             .filter(|end| **end != name)
             .flat_map(|end| ["<", "<="].map(|sign| Clause::comparing(name, sign, end, 1.6)));
-        clauses.extend(lower.into_iter().chain(upper).filter(|_| !limits.contains(&name)));
+        clauses.extend(lower.into_iter().chain(upper));
     }
     distinct(clauses)
 }
@@ -281,18 +352,25 @@ fn widen<'t>(
     common: &[Clause],
     changes: &mut Changes<'t>,
 ) {
-    if test.is_in(Kind::For) {
-        return;
-    }
+    // A counting loop seldom has a second clause.
+    let rarity = if test.is_in(Kind::For) { 1.0 } else { 0.0 };
     let [and, or] = program.grammar.either(["and", "or"], ["&&", "||"]);
     let joint = if test.is_logical() { test.sign() } else { "" };
     let mut add = |clause: &str, sign: &str, goes_first: bool, cost: f32| {
-        if program.allows(clause, test) && !test.text().contains(clause) {
+        if (sign == and || !test.is_in(Kind::For))
+            && program.allows(clause, test)
+            && !test.text().contains(clause)
+        {
             let own =
                 if joint == or && sign == and { test.operand() } else { test.text().to_owned() };
             let [left, right] = if goes_first { [clause, &own] } else { [&own, clause] };
             let mixed = if joint.is_empty() || joint == sign { 0.0 } else { 1.5 };
-            changes.replace(test, format!("{left} {sign} {right}"), Slip::Condition, cost + mixed);
+            changes.replace(
+                test,
+                format!("{left} {sign} {right}"),
+                Slip::Condition,
+                cost + mixed + rarity,
+            );
         }
     };
     let ordered = |atom: &Node| {
@@ -326,14 +404,20 @@ fn guard<'t>(
     common: &[Clause],
     changes: &mut Changes<'t>,
 ) {
-    if statement.loop_depth() == 0 && statement.function().is_none() || !statement.starts_line() {
+    if statement.loop_depth() == 0 && statement.function().is_none()
+        || !(statement.starts_line() || statement.is_body())
+    {
         return;
     }
     let own = bounds(program, statement);
     let beside = statement.parent().unwrap_or(statement);
+    // A loop that does one thing often does it for only some of its items.
+    let is_whole_loop =
+        statement.role() == "body" || beside.role() == "body" && beside.parts().count() == 1;
+    let usual = if is_whole_loop { 2.6 } else { 3.8 };
     for clause in own.iter().chain(common).filter(|clause| program.allows(&clause.holds, statement))
     {
-        let cost = 4.2
+        let cost = usual
             + clause.cost
             + strangeness(clause, statement).min(0.5)
             + strangeness(clause, beside);

@@ -2,7 +2,7 @@
 
 use super::{Changes, Program, distinct};
 use crate::repair::change::{Edit, Slip};
-use crate::repair::syntax::{Kind, Node};
+use crate::repair::syntax::{Grammar, Kind, Node};
 
 /// A longer expression is no small change.
 const MOST_TOKENS: usize = 14;
@@ -107,16 +107,28 @@ fn lengthen<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes
     }
     let is_stored =
         node.role() == "value" || node.role() == "right" && node.is_in(Kind::Assignment);
+    if node.is_arithmetic() {
+        for name in node
+            .names()
+            .filter(|name| program.scopes.is_number(*name) && name.parent() != Some(node))
+        {
+            changes.replace(node, name.text(), Slip::Expression, 3.2);
+        }
+        let heading = node.names().map(Node::text).find(|name| program.is_heading(name));
+        for (heading, turn) in heading
+            .filter(|_| is_stored && !node.text().contains('['))
+            .into_iter()
+            .flat_map(|name| (1..4).map(move |turn| (name, turn)))
+        {
+            changes.replace(node, format!("({heading} + {turn}) % 4"), Slip::Expression, 3.4);
+        }
+    }
     if is_stored && !node.is(Kind::Name) {
         changes.replace(node, "1", Slip::Expression, 3.8);
         changes.replace(node, "0", Slip::Expression, 4.0);
     }
-    if (is_stored || node.is_sum() || node.role() == "index") && !is_term && !node.is(Kind::Ternary)
-    {
-        for name in program.numbers_at(node) {
-            changes.replace_by_sum(node, format!("{text} + {name}"), Slip::Expression, 4.8);
-            changes.replace_by_sum(node, format!("{text} - {name}"), Slip::Expression, 5.0);
-        }
+    if !is_term && !node.is(Kind::Ternary) {
+        another_term(program, node, is_stored, changes);
     }
     let is_index = node.lineage().take(3).any(|outer| outer.indexing().1.contains(&node));
     for modulus in moduli.into_iter().filter(|modulus| program.allows(modulus, node)) {
@@ -130,7 +142,8 @@ fn lengthen<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes
                 if is_wrapped { (sum, 1.2) } else { (format!("({sum}) % {modulus}"), 2.8) };
             changes.replace(node, text, Slip::Expression, cost);
         }
-        if node.is(Kind::Name)
+        let is_heading = program.is_heading(text);
+        if (node.is(Kind::Name) || is_heading)
             && !is_wrapped
             && !is_term
             && (is_index
@@ -143,7 +156,7 @@ fn lengthen<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes
                     node,
                     format!("({text} + {turn}) % {modulus}"),
                     Slip::Expression,
-                    4.6,
+                    if is_heading { 3.4 } else { 5.4 },
                 );
             }
         }
@@ -151,10 +164,6 @@ fn lengthen<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes
     if node.is_sum()
         && let Some([left, right]) = node.pair()
     {
-        // `r + c` is the same key for (1, 2) and (2, 1).
-        if node.sign() == "+" && program.partners(left.text()).contains(&right.text()) {
-            changes.replace(left, format!("{} * 101", left.text()), Slip::Expression, 3.4);
-        }
         // `d + 1 % 4`
         if let Some([term, factor]) = right.pair().filter(|_| right.is_arithmetic()) {
             let text = format!(
@@ -181,6 +190,76 @@ fn lengthen<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes
             format!("-{}", node.operand()),
             Slip::Operator,
             if node.is_in(Kind::List) { 2.6 } else { 4.6 },
+        );
+    }
+}
+
+/// A variable that was left out of a sum or a product, and the size or the sign of a difference.
+fn another_term<'t>(
+    program: &Program<'t, '_>,
+    node: Node<'t>,
+    is_stored: bool,
+    changes: &mut Changes<'t>,
+) {
+    let (text, grammar) = (node.text(), program.grammar);
+    let is_bound = node.parent().is_some_and(|outer| {
+        outer.is_comparison() && node.role() != "left"
+            || outer.parent().is_some_and(|call| call.calls(&["range"]))
+    });
+    let is_passed =
+        node.is_in(Kind::Arguments) || node.is_in(Kind::List) || node.is_in(Kind::Return);
+    if is_stored || is_bound || is_passed || node.is_sum() || node.role() == "index" {
+        for name in program.numbers_at(node) {
+            let is_unread =
+                program.scopes.named(name, node).is_some_and(|known| known.reads() == 0);
+            let is_rare = is_passed && !(is_bound || node.is_sum() || node.is_in(Kind::Return));
+            let cost = if is_rare { 5.8 } else { 4.6 };
+            if is_unread {
+                changes.replace_by_sum(
+                    node,
+                    format!("{name} - {}", node.operand()),
+                    Slip::Expression,
+                    4.8,
+                );
+            }
+            changes.replace_by_sum(node, format!("{text} + {name}"), Slip::Expression, cost);
+            changes.replace_by_sum(node, format!("{text} - {name}"), Slip::Expression, cost + 0.2);
+            if is_stored || is_unread {
+                changes.replace(
+                    node,
+                    format!("{name} * {}", node.operand()),
+                    Slip::Expression,
+                    5.6,
+                );
+            }
+        }
+    }
+    let Some([left, right]) = node.pair().filter(|_| node.is_sum()) else { return };
+    for name in program.numbers_at(node) {
+        let is_unread = program.scopes.named(name, node).is_some_and(|known| known.reads() == 0);
+        for term in [left, right].into_iter().filter(|term| !term.is_literal()) {
+            changes.replace(
+                term,
+                format!("{} * {name}", term.operand()),
+                Slip::Expression,
+                if is_unread { 3.5 } else { 5.8 },
+            );
+        }
+    }
+    if node.sign() == "-" && !right.is_literal() {
+        let (left, right) = (left.text(), right.text());
+        let library =
+            if matches!(grammar, Grammar::Java | Grammar::JavaScript) { "Math." } else { "" };
+        changes.replace(node, format!("{library}abs({text})"), Slip::Expression, 3.0);
+        changes.replace(
+            node,
+            match grammar {
+                Grammar::JavaScript => format!("Math.sign({text})"),
+                Grammar::Java => format!("Integer.signum({text})"),
+                _ => format!("(({left} > {right}) - ({left} < {right}))"),
+            },
+            Slip::Expression,
+            3.2,
         );
     }
 }
@@ -223,6 +302,12 @@ fn from_twin<'t>(
             let new = twin.leaves().filter(|leaf| !own.contains(&leaf.text())).count();
             let text = if node.binds_tightly() { twin.operand() } else { twin.text().to_owned() };
             changes.replace(node, text, Slip::Expression, 4.2 + 0.15 * new as f32);
+        } else if own.len() == 1
+            && twin.leaves().count() <= 5
+            && !twin.is(Kind::Binary)
+            && program.allows(twin.text(), node)
+        {
+            changes.replace(node, twin.text(), Slip::Expression, 5.8);
         }
     }
     // A bound that should be the length of something.
@@ -242,7 +327,7 @@ fn from_twin<'t>(
         }
         let containers =
             program.scopes.visible(node).filter(|known| !program.scopes.is_number(known.name));
-        for length in containers.flat_map(|known| program.grammar.lengths(known.text())) {
+        for length in containers.flat_map(|known| program.lengths(known.name)) {
             changes.replace(node, length, Slip::Expression, 4.6);
         }
     }

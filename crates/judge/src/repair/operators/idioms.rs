@@ -1,8 +1,8 @@
 //! The traps of each language: text taken for a number, a line's end, an alias taken for a copy.
 
 use super::{Changes, Program};
-use crate::repair::change::{Edit, Slip};
-use crate::repair::scope::Sort;
+use crate::repair::change::Slip;
+use crate::repair::scope::is_scanned;
 use crate::repair::syntax::{Grammar, Kind, Node};
 
 pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) {
@@ -30,7 +30,7 @@ type Propose<'a> = &'a mut dyn FnMut(String, f32);
 
 /// Whether `node` is stored, compared or used as a key, where text would not do for a number.
 fn is_kept(node: Node) -> bool {
-    matches!(node.kind(), Kind::Name | Kind::Index | Kind::Call)
+    matches!(node.kind(), Kind::Name | Kind::Index | Kind::Member | Kind::Call)
         && node.parent().is_some_and(|outer| match outer.kind() {
             Kind::Index => outer.parts().next() != Some(node),
             Kind::Binary => !outer.is_logical(),
@@ -41,25 +41,43 @@ fn is_kept(node: Node) -> bool {
         })
 }
 
-/// Whether `node` comes from the input with no conversion on the way, as far as one step back shows.
+/// Whether `node` comes from the input with no conversion on the way, as far as two steps back show.
 fn is_raw(program: &Program, node: Node) -> bool {
     let is_read = |node: Node| {
         ["split", "input", "read", "line"].iter().any(|word| node.text().contains(word))
     };
     let source =
         |name: Node| program.scopes.variable(name).and_then(|known| known.name.statement());
+    let is_filled = |name: Node| {
+        let mentions = program
+            .scopes
+            .variable(name)
+            .into_iter()
+            .flat_map(|known| known.uses.iter().chain([&known.name]));
+        mentions
+            .filter_map(|mention| mention.statement())
+            .any(|statement| statement.is_simple() && statement.text().contains("split"))
+    };
+    let is_converted = |statement: Node| {
+        ["map(int", "map(Number"].iter().any(|call| statement.text().contains(call))
+    };
+    let mut sources = node.names().filter_map(source).filter(|statement| statement.is_simple());
     is_read(node)
-        || node
-            .names()
-            .filter_map(source)
-            .any(|statement| statement.is_simple() && is_read(statement))
+        || sources.any(|statement| {
+            is_read(statement) || !is_converted(statement) && statement.names().any(is_filled)
+        })
+}
+
+/// The cost of making a number of `node`. That is best done where it is stored, and not at each use.
+fn conversion(node: Node) -> f32 {
+    if node.is_in(Kind::Binary) { 2.2 } else { 1.0 }
 }
 
 fn python<'t>(program: &Program<'t, '_>, node: Node<'t>, propose: Propose) {
     let text = node.text();
     if is_kept(node) {
         let doubt = if is_raw(program, node) { 0.0 } else { 2.2 };
-        propose(format!("int({text})"), 2.2 + doubt);
+        propose(format!("int({text})"), conversion(node) + 1.3 * doubt);
         propose(format!("{text}.strip()"), 2.8 + doubt);
         propose(format!("str({text})"), 5.0);
         if !program.scopes.is_number(node) || node.is(Kind::Index) {
@@ -69,8 +87,6 @@ fn python<'t>(program: &Program<'t, '_>, node: Node<'t>, propose: Propose) {
     }
     let arguments: Vec<_> = node.arguments().into_iter().map(Node::text).collect();
     match (node.callee().map_or("", Node::text), &arguments[..]) {
-        ("range", [end]) => propose(format!("range(1, {end})"), 2.2),
-        ("range", [_, end]) => propose(format!("range({end})"), 1.4),
         ("enumerate", [items]) => propose(format!("enumerate({items}, 1)"), 2.2),
         ("enumerate", [items, _]) => propose(format!("enumerate({items})"), 1.6),
         ("pop", []) => propose(text.replace("pop()", "pop(0)"), 1.6),
@@ -78,6 +94,9 @@ fn python<'t>(program: &Program<'t, '_>, node: Node<'t>, propose: Propose) {
         ("list", [items]) => {
             propose(format!("tuple({items})"), 2.6);
             propose(format!("set({items})"), 2.6);
+        }
+        ("set" | "deque", [item]) if item.starts_with(['(', '[']) => {
+            propose(text.replacen(item, &format!("[{item}]"), 1), 1.6)
         }
         ("set" | "tuple", [items]) => propose(format!("list({items})"), 2.6),
         ("split", _) => {
@@ -110,10 +129,24 @@ fn python<'t>(program: &Program<'t, '_>, node: Node<'t>, propose: Propose) {
         propose(format!("{text}[1:]"), 2.6);
         propose(format!("{text}.values()"), 2.4);
     }
-    if let Some([items, _]) = node.pair().filter(|[_, index]| index.name() == "slice") {
-        for slice in ["1:", ":-1"] {
+    if let Some([items, index]) = node.pair().filter(|[_, index]| index.name() == "slice") {
+        let own = index.text();
+        let other_side = own
+            .strip_suffix(':')
+            .map(|from| format!(":{from}"))
+            .or(own.strip_prefix(':').map(|to| format!("{to}:")));
+        let last_few = own.strip_prefix(':').map(|count| format!("-{count}:"));
+        for slice in ["1:".into(), ":-1".into()].into_iter().chain(other_side).chain(last_few) {
             propose(format!("{}[{slice}]", items.text()), 2.4);
         }
+    } else if let Some([map, key]) = node
+        .pair()
+        .filter(|[map, key]| node.is(Kind::Index) && map.is(Kind::Name) && !key.is_literal())
+    {
+        propose(format!("{}.get({}, 0)", map.text(), key.text()), 3.8);
+    }
+    if let (Some(map), [key], true) = (node.receiver(), &arguments[..], node.calls(&["get"])) {
+        propose(format!("{}.get({key}, 0)", map.text()), 2.4);
     }
 }
 
@@ -121,9 +154,9 @@ fn javascript<'t>(program: &Program<'t, '_>, node: Node<'t>, propose: Propose) {
     let text = node.text();
     if is_kept(node) {
         let doubt = if is_raw(program, node) { 0.0 } else { 2.2 };
-        propose(format!("Number({text})"), 2.2 + doubt);
+        propose(format!("Number({text})"), conversion(node) + 1.3 * doubt);
         propose(format!("{text}.trim()"), 2.8 + doubt);
-        propose(format!("String({text})"), 5.0);
+        propose(format!("String({text})"), if node.is_in(Kind::Binary) { 5.0 } else { 4.2 });
         if !program.scopes.is_number(node) || node.is(Kind::Index) {
             propose(format!("[...{text}]"), 2.8);
         }
@@ -142,6 +175,12 @@ fn javascript<'t>(program: &Program<'t, '_>, node: Node<'t>, propose: Propose) {
         ("fill", [item]) if !item.is_literal() => {
             propose(format!("{receiver}.fill().map(() => {})", item.text()), 0.8)
         }
+        ("splice", [place]) => propose(format!("{receiver}.splice({}, 1)", place.text()), 1.2),
+        ("indexOf" | "findIndex", _)
+            if !node.is_in(Kind::Binary) && !node.is_in(Kind::Declarator) =>
+        {
+            propose(format!("({text} >= 0)"), 1.6);
+        }
         ("Array", [_]) => propose(format!("{text}.fill(0)"), 2.6),
         // Arrays are equal only to themselves.
         ("includes", [item]) if item.is(Kind::List) => {
@@ -150,10 +189,23 @@ fn javascript<'t>(program: &Program<'t, '_>, node: Node<'t>, propose: Propose) {
                 0.8,
             );
         }
+        ("includes", [item]) => {
+            let test = format!("JSON.stringify(item) === JSON.stringify({})", item.text());
+            propose(format!("{receiver}.some((item) => {test})"), 2.4);
+        }
         _ => {}
     }
     if node.is(Kind::List) && node.is_in(Kind::Arguments) {
         propose(format!("{text}.join()"), 3.0);
+    }
+    // Arrays and objects are equal only to themselves.
+    if let Some([left, right]) = node.pair().filter(|pair| {
+        node.is_comparison()
+            && node.sign().contains("==")
+            && !pair.iter().any(|side| side.is_literal())
+    }) {
+        let [left, right] = [left, right].map(|side| format!("JSON.stringify({})", side.text()));
+        propose(format!("{left} {} {right}", node.sign()), 4.2);
     }
     if node.is(Kind::Index) && node.parent().is_some_and(Node::is_sum) {
         propose(format!("({text} ?? 0)"), 2.8);
@@ -191,23 +243,25 @@ fn java(program: &Program, node: Node, propose: Propose) {
     {
         propose(node.text().replace('\'', "\""), 0.5);
     }
-    if matches!(node.kind(), Kind::Index | Kind::Name)
-        && (node.role() == "value" && node.is_in(Kind::Declarator) || node.is_in(Kind::Arguments))
+    // `remove(i)` takes out the item at that place, and `remove(Integer.valueOf(i))` that number.
+    if let ([item], true) = (&node.arguments()[..], node.calls(&["remove"]))
+        && let Some(list) = node.receiver()
     {
-        let is_array = node
-            .parent()
-            .and_then(Node::parent)
-            .and_then(|outer| outer.part("type"))
-            .is_some_and(|kind| kind.text().ends_with("[]"));
-        if is_array
-            || program.scopes.variable(node).is_some_and(|known| known.declared.ends_with("[]"))
-        {
-            propose(format!("{}.clone()", node.text()), 2.2);
-        }
+        propose(format!("{}.remove(Integer.valueOf({}))", list.text(), item.text()), 2.4);
+    }
+    if node.calls(&["charAt", "read"]) {
+        propose(format!("({} - '0')", node.text()), 2.6);
+    }
+    if node.calls(&["readLine", "nextLine"]) {
+        propose(format!("{}.trim()", node.text()), 3.4);
     }
 }
 
 fn c(node: Node, propose: Propose) {
+    // `memset` counts bytes, and not items.
+    if let ([array, value, _], true) = (&node.arguments()[..], node.calls(&["memset"])) {
+        propose(format!("memset({0}, {1}, sizeof({0}))", array.text(), value.text()), 1.4);
+    }
     // Without a space before it, `%c` reads the space or the line's end.
     if node.is(Kind::Text) && node.text().contains("%c") {
         propose(node.text().replace("%c", " %c"), 1.0);
@@ -262,6 +316,24 @@ fn keys<'t>(program: &Program<'t, '_>, node: Node<'t>, propose: Propose) {
     }
 }
 
+/// Whether the variable that `name` declares is written to, or read into, in whole or in part.
+fn is_changed_copy(name: Node, program: &Program) -> bool {
+    let is_written = |used: &Node| {
+        let is_part = |outer: &Node| {
+            outer == used
+                || matches!(outer.kind(), Kind::Index | Kind::Member)
+                    && outer.start() == used.start()
+        };
+        let lends_items = used.parent().is_some_and(|outer| {
+            outer.is(Kind::ForEach)
+                && outer.part("declarator").is_some_and(|item| item.text().starts_with('&'))
+        });
+        lends_items
+            || used.lineage().take_while(is_part).any(|part| part.is_target() || is_scanned(part))
+    };
+    program.scopes.variable(name).is_some_and(|known| known.uses.iter().any(is_written))
+}
+
 /// What a loop or a declaration says before its expressions.
 fn headers<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes<'t>) {
     let in_grammar = |grammar| program.grammar == grammar;
@@ -271,6 +343,10 @@ fn headers<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes<
         }
         "&" if node.parent().is_some_and(|outer| outer.name() == "reference_declarator") => {
             changes.replace(node, " ", Slip::Operator, 3.4);
+        }
+        // A lambda that has copies sees no later change.
+        "=" if node.name() == "lambda_default_capture" => {
+            changes.replace(node, "&", Slip::Operator, 1.0)
         }
         "static" if node.function().is_some() && !node.is(Kind::Token) => {
             changes.replace(node, "", Slip::Surplus, 3.0)
@@ -286,34 +362,39 @@ fn headers<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes<
     // A copy is changed, where the original was meant.
     let is_copy = program.scopes.variable(node).is_some_and(|known| {
         let is_written = |name: &Node| name.lineage().take(4).any(Node::is_target);
-        let is_changed = known.uses.iter().any(|name| is_written(name) || name.is_in(Kind::Member));
-        known.name == node
-            && is_changed
-            && (known.sort != Sort::Scalar || !node.is_in(Kind::Declarator))
+        let is_lent = |name: &Node| {
+            name.is_in(Kind::Member) || name.is_in(Kind::ForEach) || name.is_in(Kind::Arguments)
+        };
+        let is_changed = known.uses.iter().any(|name| {
+            is_written(name) || is_lent(name) || name.lineage().take(4).any(is_scanned)
+        });
+        known.name == node && is_changed
     });
     let has_source = node.parent().is_some_and(|outer| {
         outer.is(Kind::ForEach)
             || outer.name() == "parameter_declaration"
-            || outer.part("value").is_some_and(|value| value.is(Kind::Index))
+            || outer.part("value").is_some_and(|value| {
+                matches!(value.kind(), Kind::Index | Kind::Member)
+                    || value.calls(&["front", "back", "at"])
+            })
     });
     if in_grammar(Grammar::Cpp) && is_copy && has_source {
-        changes.replace(node, format!("&{}", node.text()), Slip::Operator, 3.4);
+        changes.replace(
+            node,
+            format!("&{}", node.text()),
+            Slip::Operator,
+            if is_changed_copy(node, program) { 2.0 } else { 3.6 },
+        );
     }
-    // `for (int i = 1; i <= n; i++)` for `for (int i = 0; i < n; i++)`, and the reverse.
-    if node.is(Kind::For)
-        && let Some(start) = node
-            .parts()
-            .next()
-            .and_then(|first| first.descendants().find(|inner| inner.integer().is_some()))
-        && let Some(sign) =
-            node.condition().and_then(|test| test.children().find(|token| token.is(Kind::Token)))
-    {
-        let others = match (start.text(), sign.text()) {
-            ("0", "<") => ["1", "<="],
-            ("1", "<=") => ["0", "<"],
-            _ => return,
-        };
-        let edits = vec![Edit::replace(start, others[0]), Edit::replace(sign, others[1])];
-        changes.push(edits, node.line(), Slip::Constant, 2.0);
+    // `{ at }`, where `at` is still text or still counts from 1.
+    if node.name() == "shorthand_property_identifier" {
+        let name = node.text();
+        for (value, cost) in [
+            (format!("Number({name})"), 0.6),
+            (format!("{name} - 1"), 2.6),
+            (format!("{name} + 1"), 3.2),
+        ] {
+            changes.replace(node, format!("{name}: {value}"), Slip::Expression, cost);
+        }
     }
 }

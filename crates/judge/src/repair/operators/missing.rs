@@ -8,8 +8,20 @@ use crate::repair::change::{Edit, Gap, Slip};
 use crate::repair::scope::variable_words;
 use crate::repair::syntax::{Grammar, Kind, Node};
 
+/// A long program has so many statements and places that only its likeliest statements are tried.
+const MOST_INSERTIONS: usize = 150_000;
+
 pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) {
-    let (stock, tests) = (stock::of(program), clauses(program));
+    let (mut stock, tests) = (stock::of(program), clauses(program));
+    stock.sort_by(|one, other| one.1.total_cmp(&other.1));
+    stock.truncate(MOST_INSERTIONS / program.gaps.len().max(1));
+    for statement in program.statements() {
+        in_place_of(program, statement, &stock, changes);
+        otherwise(program, statement, &stock, changes);
+    }
+    let heads = |gap: &Gap<'t>| Some([head(gap.before?)?, head(gap.after?)?]);
+    let companions =
+        distinct(program.gaps.iter().filter_map(heads).filter(|[one, other]| one != other));
     for (place, &gap) in program.gaps.iter().enumerate() {
         let mut own = Stock::new();
         counterparts(program, gap, &mut own);
@@ -23,7 +35,8 @@ pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) 
         for (text, cost) in stock.iter().chain(&own) {
             let is_there = gap.neighbours().any(|neighbour| neighbour.text() == text);
             if !is_there && program.scopes.allow(text, gap.block, gap.at()) {
-                let cost = cost + misfit(text, gap, &near) + earliness;
+                let cost =
+                    cost + misfit(text, gap, &near) + earliness - company(text, gap, &companions);
                 changes.push(
                     vec![Edit::Insert(gap, text.clone())],
                     line_for(text, gap),
@@ -32,6 +45,55 @@ pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) 
                 );
             }
         }
+    }
+}
+
+/// Another statement about the same variable, such as `apples.splice(i, 1)` for `apples.shift()`.
+fn in_place_of<'t>(
+    program: &Program<'t, '_>,
+    statement: Node<'t>,
+    stock: &Stock,
+    changes: &mut Changes<'t>,
+) {
+    let Some(own) = head(statement)
+        .filter(|_| statement.is(Kind::Action) && !stock::is_input_or_output(statement))
+    else {
+        return;
+    };
+    for (text, cost) in stock.iter().filter(|(text, _)| variable_words(text).next() == Some(own)) {
+        let is_one = !text.trim_end_matches(';').contains([';', '\n']);
+        if is_one && *cost < 4.5 && program.allows(text, statement) {
+            changes.replace(statement, text, Slip::Expression, cost + 1.2);
+        }
+    }
+}
+
+/// The `else` that a branch has lost. In Python that takes two lines, and so is no one slip.
+fn otherwise<'t>(
+    program: &Program<'t, '_>,
+    branch: Node<'t>,
+    stock: &Stock,
+    changes: &mut Changes<'t>,
+) {
+    let body = branch
+        .part("consequence")
+        .filter(|body| body.is_simple() && branch.part("alternative").is_none());
+    let Some(body) = body.filter(|body| body.is(Kind::Action) && body.text().ends_with(';')) else {
+        return;
+    };
+    let twins = [body, branch]
+        .into_iter()
+        .flat_map(|node| program.mirrored(node).into_iter().chain(program.reversed(node)));
+    let own = stock.iter().filter(|(text, cost)| *cost < 3.9 && text.matches(';').count() == 1);
+    let own = own.map(|(text, cost)| {
+        (text.clone(), cost + if variable_words(text).next() == head(body) { 0.2 } else { 0.9 })
+    });
+    let joint = if branch.ends_line() { format!("\n{}", branch.indent()) } else { " ".into() };
+    for (text, cost) in
+        twins.map(|text| (text, 3.2)).chain(own).filter(|(text, _)| program.allows(text, body))
+    {
+        let edit = Edit::replace(branch, format!("{}{joint}else {text}", branch.text()));
+        changes.push(vec![edit], body.line(), Slip::Missing, cost);
     }
 }
 
@@ -135,6 +197,30 @@ fn nearby_names(gap: Gap<'_>) -> Vec<&str> {
     heads.chain(owner).flat_map(Node::leaves).filter(is_word).map(Node::text).collect()
 }
 
+/// The variable that a simple statement is about.
+fn head(statement: Node<'_>) -> Option<&str> {
+    statement.names().next().filter(|_| statement.is_simple()).map(Node::text)
+}
+
+/// What it is worth that `text` comes beside what it goes with elsewhere, or beside the same cell.
+/// `companions` are the heads of the statements that stand together.
+fn company(text: &str, gap: Gap, companions: &[[&str; 2]]) -> f32 {
+    let own = variable_words(text).next().unwrap_or_default();
+    let goes_with =
+        |other: &str| companions.contains(&[own, other]) || companions.contains(&[other, own]);
+    let numbers = |text: &str| -> Vec<u32> {
+        text.split(|c: char| !c.is_alphanumeric()).filter_map(|word| word.parse().ok()).collect()
+    };
+    let cell = numbers(text);
+    let has_cell = |other: Node| {
+        other.is_simple()
+            && cell.len() > 1
+            && numbers(other.text()).windows(2).any(|two| two == &cell[..2])
+    };
+    0.25 * f32::from(gap.neighbours().filter_map(head).any(goes_with))
+        + 0.25 * f32::from(gap.neighbours().any(has_cell))
+}
+
 /// How ill a statement fits at `gap`. Statements that stand together share their names.
 fn misfit(text: &str, gap: Gap, near: &[&str]) -> f32 {
     let indices = text.split('[').skip(1).filter_map(|rest| rest.split(']').next());
@@ -160,7 +246,7 @@ fn misfit(text: &str, gap: Gap, near: &[&str]) -> f32 {
     // A counter or a table is cleared at the start of a round.
     let starts_round = gap.before.is_none() && gap.block.parent().is_some_and(Node::is_loop);
     // What a loop starts from is set just before it.
-    let is_setup = gap.after.is_some_and(Node::is_loop);
+    let is_setup = gap.after.is_some_and(|next| next.is_loop() && !stock::is_input_or_output(next));
     let is_reading = gap.block.parent().is_some_and(Node::is_loop)
         && gap
             .block

@@ -1,19 +1,29 @@
 //! The mutation operators: each proposes changes that would undo one kind of slip.
 //!
 //! The number beside each is its [cost](Change::cost). A slip that learners often make costs about
-//! 1, and a change that mostly serves to make up for a slip elsewhere costs 4 or more.
+//! 1, and a change that mostly serves to make up for a slip elsewhere costs 4 or more. A
+//! conversion or a copy is cheap too: it can make up for nothing, so if it passes, it was what lacked.
 
+mod collections;
 mod conditions;
+mod containers;
 mod expressions;
+mod fields;
 mod idioms;
+mod logic;
+mod loops;
 mod missing;
 mod names;
 mod statements;
 mod stock;
+mod tallies;
 mod tokens;
+mod twins;
+mod vocabulary;
 
 use std::ops::Range;
 
+use self::vocabulary::field_of;
 use super::change::{Change, Edit, Gap, Slip, spliced};
 use super::scope::{Scopes, Sort, Variable, is_scanned};
 use super::syntax::{Grammar, Kind, Node, Tree};
@@ -28,6 +38,8 @@ struct Program<'t, 's> {
     gaps: Vec<Gap<'t>>,
     /// Two numbers that stand side by side somewhere, as a row and a column do.
     couples: Vec<[Node<'t>; 2]>,
+    /// One mention of each field, with its owner.
+    fields: Vec<Node<'t>>,
     /// The short words of the inputs, such as `L` and `D`.
     letters: &'s [String],
 }
@@ -47,11 +59,15 @@ pub(super) fn propose<'t>(
             .any(|start| node.name().starts_with(start))
             || (node.role() == "type" && !node.is_expression() && tree.grammar == Grammar::Python)
     };
-    let is_open = |node: &Node| node.is_expression() && !node.lineage().any(is_fixed);
+    let is_open = |node: &Node| {
+        node.is_expression()
+            && node.name() != "shorthand_property_identifier"
+            && !node.lineage().any(is_fixed)
+    };
     let expressions: Vec<_> = tree.nodes().filter(is_open).collect();
-    let couples = couples(tree, scopes);
+    let (couples, fields) = (couples(tree, scopes), vocabulary::fields(tree, scopes));
     let (grammar, gaps) = (tree.grammar, Gap::all(tree));
-    let program = Program { tree, grammar, scopes, expressions, gaps, couples, letters };
+    let program = Program { tree, grammar, scopes, expressions, gaps, couples, fields, letters };
     let mut changes = Changes(Vec::new());
     tokens::propose(&program, &mut changes);
     names::propose(&program, &mut changes);
@@ -59,6 +75,10 @@ pub(super) fn propose<'t>(
     changes.repeat_in_line(tree);
     conditions::propose(&program, &mut changes);
     idioms::propose(&program, &mut changes);
+    collections::propose(&program, &mut changes);
+    loops::propose(&program, &mut changes);
+    tallies::propose(&program, &mut changes);
+    twins::propose(&program, &mut changes);
     statements::propose(&program, &mut changes);
     missing::propose(&program, &mut changes);
     changes.0
@@ -68,7 +88,10 @@ fn couples<'t>(tree: &'t Tree<'t>, scopes: &Scopes<'t>) -> Vec<[Node<'t>; 2]> {
     let mut couples: Vec<[Node; 2]> = Vec::new();
     for couple in tree.nodes().flat_map(|node| couples_in(node, scopes)) {
         let texts = couple.map(Node::text);
-        if !couples.iter().any(|known| known.map(Node::text) == texts) {
+        // Of the fixed cells only a start is worth putting elsewhere, and not each entry of a table.
+        let is_entry = couple[0].is_literal() && texts != ["0", "0"] && texts != ["1", "1"];
+        let is_read = couple.into_iter().any(stock::is_input_or_output);
+        if !(is_entry || is_read || couples.iter().any(|known| known.map(Node::text) == texts)) {
             couples.push(couple);
         }
     }
@@ -84,11 +107,17 @@ fn couples_in<'t>(node: Node<'t>, scopes: &Scopes<'t>) -> Vec<[Node<'t>; 2]> {
         Kind::Text => node.parts().filter_map(|part| part.parts().next()).collect(),
         _ => Vec::new(),
     };
-    let is_number = |item: &Node| scopes.is_number(*item) && !item.is(Kind::Update);
+    let stepped =
+        |item: Node<'t>| item.parts().next().filter(|_| item.is(Kind::Update)).unwrap_or(item);
+    let items: Vec<_> = items.into_iter().map(stepped).collect();
+    let is_number = |item: &Node| scopes.is_number(*item);
     // Names that are only declared together may have nothing to do with each other.
     let are_kin =
         |items: &[Node]| !node.is(Kind::Declaration) || are_alike(items[0].text(), items[1].text());
-    let couples = items.windows(2).filter(|items| items.iter().all(is_number) && are_kin(items));
+    let is_even = |items: &[Node]| items[0].is_literal() == items[1].is_literal();
+    let couples = items
+        .windows(2)
+        .filter(|items| items.iter().all(is_number) && are_kin(items) && is_even(items));
     couples.map(|items| [items[0], items[1]]).collect()
 }
 
@@ -106,16 +135,6 @@ impl<'t> Program<'t, '_> {
         let is_whole =
             |item: &Node| item.parent().is_none_or(|outer| outer.indexing().0 != item.indexing().0);
         self.all(Kind::Index).filter(is_whole)
-    }
-
-    /// Whether `variable` picks from a table of moves.
-    fn is_heading(&self, variable: &Variable) -> bool {
-        self.all(Kind::Index).any(|item| {
-            let (table, indices) = item.indexing();
-            let first_value = self.scopes.variable(table).and_then(|table| table.first_value);
-            indices.first().is_some_and(|index| index.text() == variable.text())
-                && first_value.is_some_and(|value| value.parts().count() == 4)
-        })
     }
 
     /// Whether the variables of `text` can be used where `node` is.
@@ -165,9 +184,14 @@ impl<'t> Program<'t, '_> {
             } else {
                 self.partners(leaf.text())
             };
+            let others = if others.is_empty() && leaf.is_label() {
+                self.partners(leaf.text())
+            } else {
+                others
+            };
             let Some(other) = others.first() else { continue };
             // An index or a bound may be the same for both axes, so each name but the first may stay.
-            let kept = if variants[0].is_empty() || variants.len() > 4 {
+            let kept = if variants[0].is_empty() && !is_item || variants.len() > 4 {
                 Vec::new()
             } else {
                 variants.clone()
@@ -185,6 +209,14 @@ impl<'t> Program<'t, '_> {
     fn reversed(&self, node: Node<'t>) -> Option<String> {
         const OPPOSITES: [[&str; 2]; 4] = [["<", ">"], ["++", "--"], ["+=", "-="], ["1", "3"]];
         let turns = node.leaves().any(|leaf| leaf.text() == "%");
+        // A counter that the test does not look at, such as the time, goes the same way in both.
+        let is_tested =
+            |name: Node| node.condition().is_some_and(|test| test.text().contains(name.text()));
+        let is_bystander = |leaf: &Node| {
+            let step =
+                leaf.parent().filter(|step| step.is(Kind::Update) && step.is_in(Kind::Arguments));
+            step.is_some_and(|step| !step.parts().any(is_tested))
+        };
         let opposite = |leaf: Node| {
             let pair = OPPOSITES
                 .iter()
@@ -198,8 +230,11 @@ impl<'t> Program<'t, '_> {
             });
             Some((leaf.range(), other.or(letter.map(String::as_str))?.to_owned()))
         };
-        self.rewritten(node, node.leaves().filter_map(opposite).collect())
-            .filter(|text| text != node.text())
+        self.rewritten(
+            node,
+            node.leaves().filter(|leaf| !is_bystander(leaf)).filter_map(opposite).collect(),
+        )
+        .filter(|text| text != node.text())
     }
 
     fn rewritten(&self, node: Node, splices: Vec<(Range<usize>, String)>) -> Option<String> {
@@ -253,6 +288,33 @@ impl<'t> Changes<'t> {
     /// As [`Self::replace`], with a sum, which gets parentheses if it needs them there.
     fn replace_by_sum(&mut self, node: Node<'t>, sum: String, slip: Slip, cost: f32) {
         self.replace(node, if node.binds_tightly() { format!("({sum})") } else { sum }, slip, cost);
+    }
+
+    /// As [`Self::replace`], but only the part that differs is edited, which a schema can more often
+    /// switch. It costs more the more of `node` that is.
+    fn rewrite(&mut self, node: Node<'t>, text: &str, slip: Slip, cost: f32) {
+        let shared = |old: &mut dyn Iterator<Item = char>, new: &mut dyn Iterator<Item = char>| {
+            old.zip(new)
+                .take_while(|(old, new)| old == new)
+                .map(|(old, _)| old.len_utf8())
+                .sum::<usize>()
+        };
+        let old = node.text();
+        let start = shared(&mut old.chars(), &mut text.chars());
+        let end = shared(&mut old[start..].chars().rev(), &mut text[start..].chars().rev());
+        let changed = 1.0 - (start + end) as f32 / old.len().max(text.len()) as f32;
+        let edit = Edit::Replace(
+            node.start() + start..node.end() - end,
+            text[start..text.len() - end].into(),
+        );
+        self.push(vec![edit], node.line(), slip, cost + changed);
+    }
+
+    /// Gives the last change its [stand-in](Change::stand_in).
+    fn stand_in(&mut self, edits: Vec<Edit<'t>>) {
+        if let Some(change) = self.0.last_mut() {
+            change.stand_in = Some(edits);
+        }
     }
 
     fn exchange(&mut self, one: Node<'t>, other: Node<'t>, cost: f32) {

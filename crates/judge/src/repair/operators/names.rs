@@ -9,14 +9,27 @@ use crate::repair::syntax::{Kind, Node};
 const MOST_ITEMS: usize = 8;
 
 pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) {
-    for name in program.tree.root().names().filter(|name| !name.is_label()) {
+    let is_free = |name: &Node| !name.is_label() && name.name() != "shorthand_property_identifier";
+    for name in program.tree.root().names().filter(is_free) {
         other_name(program, name, changes);
     }
     for &node in program.expressions.iter().filter(|node| node.integer().is_some()) {
         let is_in_table = node.is_in(Kind::List) && node.function().is_none();
         for name in program.numbers_at(node).into_iter().filter(|_| !is_in_table) {
             let is_constant = program.scopes.named(name, node).is_some_and(Variable::is_constant);
-            changes.replace(node, name, Slip::Name, if is_constant { 3.4 } else { 4.2 });
+            // A loop that takes the same item in each round has lost its counter.
+            let is_counter = node.lineage().any(|outer| {
+                outer.is_loop() && outer.names().next().is_some_and(|first| first.text() == name)
+            });
+            let is_index = node.lineage().take(3).any(|outer| outer.indexing().1.contains(&node));
+            let cost = if is_counter && is_index {
+                3.0
+            } else if is_constant {
+                3.4
+            } else {
+                4.2
+            };
+            changes.replace(node, name, Slip::Name, cost);
         }
     }
     for node in program.tree.nodes() {
@@ -28,6 +41,16 @@ pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) 
     }
     for statement in program.statements() {
         rename_throughout(program, statement, changes);
+        // The row's place for the column's, all through a line.
+        let is_axis =
+            |leaf: &Node| ["0", "1"].contains(&leaf.text()) && leaf.statement() == Some(statement);
+        let axes: Vec<_> = statement.leaves().filter(is_axis).collect();
+        if axes.len() > 2 {
+            let edits = axes
+                .iter()
+                .map(|&axis| Edit::replace(axis, if axis.text() == "0" { "1" } else { "0" }));
+            changes.push(edits.collect(), statement.line(), Slip::Order, 3.2);
+        }
     }
 }
 
@@ -81,16 +104,24 @@ fn exchange<'t>(node: Node<'t>, changes: &mut Changes<'t>) {
         Kind::Binary if ["-", "/", "//", "%"].contains(&node.sign()) => {
             (node.parts().collect(), 2.0)
         }
-        Kind::Assignment if node.parts().all(|part| !part.is_literal()) => {
+        Kind::Assignment
+            if node.parts().all(|part| {
+                matches!(part.kind(), Kind::Name | Kind::Index | Kind::Member | Kind::List)
+            }) =>
+        {
             (node.parts().collect(), 3.0)
         }
         // `int c = read(), r = read();`
         Kind::Declaration => {
             let declarators = node.parts().filter(|part| part.is(Kind::Declarator));
-            (declarators.filter_map(|part| part.part("value")).collect(), 2.0)
+            let defaults = node.parts().filter(|part| part.role() == "default_value");
+            (declarators.filter_map(|part| part.part("value")).chain(defaults).collect(), 2.0)
         }
         _ if node.name() == "array_creation_expression" => {
             (node.parts().filter(|part| part.name() == "dimensions_expr").collect(), 1.6)
+        }
+        _ if node.name().ends_with("parameters") || node.name() == "parameter_list" => {
+            (node.parts().filter_map(|part| part.names().next()).collect(), 3.0)
         }
         _ if node.name() == "dictionary" || node.name() == "object" => {
             (node.parts().filter_map(|pair| pair.part("value")).take(MOST_ITEMS).collect(), 1.6)

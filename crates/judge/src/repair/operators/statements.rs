@@ -1,6 +1,6 @@
 //! A statement that is dropped or moved, or that steers the run in another way.
 
-use super::{Changes, Program};
+use super::{Changes, Program, distinct};
 use crate::repair::change::{Change, Edit, Gap, Slip, portable};
 use crate::repair::scope::{Sort, Variable, is_scanned};
 use crate::repair::syntax::{Grammar, Kind, Node};
@@ -9,6 +9,8 @@ use crate::repair::syntax::{Grammar, Kind, Node};
 const FARTHEST: usize = 24;
 /// A longer statement is not moved: its neighbours are.
 const MOST_LINES: usize = 8;
+/// What it is worth that a statement comes to stand beside one with the same names.
+const KINSHIP_WORTH: f32 = 0.4;
 
 pub(super) fn propose<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) {
     for statement in program.statements() {
@@ -69,8 +71,15 @@ fn relocate<'t>(program: &Program<'t, '_>, statement: Node<'t>, changes: &mut Ch
             first.part("right").map_or("", Node::text).to_owned()
         }
         _ if statement.is_simple() => text.clone(),
-        _ => statement.condition().map_or("", Node::text).to_owned(),
+        _ => {
+            let is_outer = |name: &Node| {
+                program.scopes.variable(*name).is_none_or(|known| !statement.holds(known.name))
+            };
+            statement.names().filter(is_outer).map(Node::text).collect::<Vec<_>>().join(" ")
+        }
     };
+    let around = gaps.iter().filter(|gap| gap.neighbours().any(|other| other == statement));
+    let at_home = kinship(statement, around.flat_map(|gap| gap.neighbours()));
     for (place, &&gap) in gaps.iter().enumerate() {
         let beside = gap.beside();
         let distance = place.abs_diff(home);
@@ -96,6 +105,7 @@ fn relocate<'t>(program: &Program<'t, '_>, statement: Node<'t>, changes: &mut Ch
             } else {
                 1.2
             }
+            + KINSHIP_WORTH * (at_home - kinship(statement, gap.neighbours()))
             + if statement.is_simple() { 0.0 } else { 0.5 }
             + if gap.block.is(Kind::Block) { 0.0 } else { 0.8 };
         let edits = vec![Edit::Remove(statement), Edit::Insert(gap, text.clone())];
@@ -116,6 +126,25 @@ fn relocate<'t>(program: &Program<'t, '_>, statement: Node<'t>, changes: &mut Ch
         }
         changes.0.push(change);
     }
+}
+
+/// From 0 to 1, how many of its names `statement` shares with the most alike of `others`.
+fn kinship<'t>(statement: Node<'t>, others: impl Iterator<Item = Node<'t>>) -> f32 {
+    let names = |node: Node<'t>| {
+        distinct(
+            node.condition()
+                .filter(|_| node.text().contains('\n'))
+                .unwrap_or(node)
+                .names()
+                .map(Node::text),
+        )
+    };
+    let own = names(statement);
+    let share = |other: Vec<&str>| {
+        let shared = other.iter().filter(|name| own.contains(name)).count();
+        shared as f32 / (own.len() + other.len() - shared).max(1) as f32
+    };
+    others.filter(|other| *other != statement).map(names).map(share).fold(0.0, f32::max)
 }
 
 /// Whether all that uses what `declaration` declares could still see it at `gap`, and it would matter.
@@ -187,7 +216,13 @@ fn assignment_form<'t>(program: &Program<'t, '_>, effect: Node<'t>, changes: &mu
     if variable.sort != Sort::Scalar || effect.holds(variable.name) {
         return;
     }
-    for turn in [1, 3].into_iter().filter(|_| program.is_heading(variable)) {
+    if let Some(value) =
+        effect.part("right").filter(|_| effect.sign() != "=" && program.is_heading(name))
+    {
+        let sum = format!("{name} {} {}", effect.sign().trim_end_matches('='), value.operand());
+        changes.replace(effect, format!("{name} = ({sum} + 4) % 4"), Slip::Expression, 2.8);
+    }
+    for turn in [1, 3].into_iter().filter(|_| program.is_heading(name)) {
         changes.replace(effect, format!("{name} = ({name} + {turn}) % 4"), Slip::Expression, 2.6);
     }
     if let Some(value) = effect

@@ -1,6 +1,6 @@
 //! The statements that a program might lack: twins of its own, and others made of its own words.
 
-use super::{Program, are_alike, distinct};
+use super::{Program, are_alike, containers, distinct, fields};
 use crate::repair::change::portable;
 use crate::repair::scope::{Sort, Variable};
 use crate::repair::syntax::{Grammar, Kind, Node};
@@ -17,8 +17,9 @@ pub(super) fn of(program: &Program) -> Stock {
     for variable in program.scopes.variables.iter().filter(|known| !known.is_constant()) {
         updates(program, variable, &mut stock);
         copies(program, variable, &mut stock);
-        calls(program, variable, &mut stock);
     }
+    containers::stock(program, &mut stock);
+    fields::stock(program, &mut stock);
     stock.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
     stock.dedup_by(|later, first| later.0 == first.0);
     stock
@@ -31,7 +32,15 @@ pub(super) fn is_input_or_output(node: Node) -> bool {
 }
 
 fn twins(program: &Program, stock: &mut Stock) {
-    for statement in program.statements().filter(|node| node.text().lines().count() <= 2) {
+    let is_table = |node: &Node| {
+        let own = node.names().next().and_then(|name| program.scopes.variable(name));
+        own.is_some_and(|known| {
+            node.holds(known.name) && !known.text().contains(char::is_lowercase)
+        }) || node.leaves().filter(|leaf| leaf.is(Kind::Number)).count() > 6
+    };
+    for statement in
+        program.statements().filter(|node| node.text().lines().count() <= 2 && !is_table(node))
+    {
         match statement.kind() {
             Kind::Action if is_input_or_output(statement) => stock.push((portable(statement), 4.6)),
             Kind::Action => {
@@ -41,6 +50,11 @@ fn twins(program: &Program, stock: &mut Stock) {
                     |text: String| if is_open { program.grammar.action(&text) } else { text };
                 stock.extend(
                     program.recoupled(statement).into_iter().map(|text| (ended(text), 3.7)),
+                );
+                stock.extend(
+                    variations(program, statement)
+                        .into_iter()
+                        .map(|(text, cost)| (ended(text), cost)),
                 );
                 // What a loop does in each round, done once for the start.
                 for counter in statement.names().filter(|name| {
@@ -54,10 +68,50 @@ fn twins(program: &Program, stock: &mut Stock) {
                     );
                 }
             }
-            Kind::If => stock.push((portable(statement), 4.2)),
+            Kind::If => {
+                stock.push((portable(statement), 4.2));
+                stock.extend(
+                    program
+                        .mirrored(statement)
+                        .into_iter()
+                        .take(1)
+                        .filter(|text| !text.contains('\n'))
+                        .map(|text| (text, 4.6)),
+                );
+            }
             _ => {}
         }
     }
+}
+
+/// `statement` with no steps in it, for the other way, and for another cell.
+fn variations<'t>(program: &Program<'t, '_>, statement: Node<'t>) -> Stock {
+    let mut texts = Stock::from_iter(program.steady(statement).map(|text| (text, 3.4)));
+    texts.extend(program.reversed(statement).map(|text| (text, 4.6)));
+    for one in statement.descendants().filter(|node| {
+        node.is_in(Kind::Arguments) && node.integer().is_some_and(|value| value.abs() == 1)
+    }) {
+        let other = if one.integer() == Some(1) { "-1" } else { "1" };
+        texts.extend(
+            program.rewritten(statement, vec![(one.range(), other.into())]).map(|text| (text, 3.8)),
+        );
+    }
+    let call = statement.parts().find(|call| call.is(Kind::Call) && call.receiver().is_none());
+    let arguments = call.map(Node::arguments).unwrap_or_default();
+    if let [before @ .., row, col] = &arguments[..]
+        && program.scopes.is_number(*row)
+        && program.scopes.is_number(*col)
+    {
+        let steady =
+            before.iter().filter_map(|other| Some((other.range(), program.steady(*other)?)));
+        let couples =
+            program.couples.iter().map(|couple| couple.map(|part| part.text().to_owned()));
+        for [new_row, new_col] in pairs(program).into_iter().chain(couples) {
+            let splices = steady.clone().chain([(row.range(), new_row), (col.range(), new_col)]);
+            texts.extend(program.rewritten(statement, splices.collect()).map(|text| (text, 4.0)));
+        }
+    }
+    texts
 }
 
 /// `board[r][c] = 0`, for the array of `item`.
@@ -102,18 +156,40 @@ fn stores<'t>(program: &Program<'t, '_>, item: Node<'t>, stock: &mut Stock) {
             }),
         );
     }
-    if !is_written {
-        stock.push((
-            grammar.action(&format!("{}{}", item.text(), grammar.either(" += 1", "++"))),
-            3.2,
-        ));
+    let mut add = |text: String, cost: f32| stock.push((grammar.action(&text), cost));
+    if !is_written || indices.len() == 1 && program.scopes.is_number(item) && !is_truth {
+        add(
+            format!("{}{}", item.text(), grammar.either(" += 1", "++")),
+            if is_written { 4.0 } else { 3.2 },
+        );
+    }
+    // What it is compared with, such as the time of the last visit.
+    let test = item.lineage().take(3).find(|outer| outer.is_comparison());
+    for name in test
+        .into_iter()
+        .flat_map(Node::names)
+        .filter(|name| !item.holds(*name) && program.scopes.is_number(*name))
+    {
+        add(format!("{} = {}", item.text(), name.text()), 3.8);
     }
 }
 
 /// The row and the column of each cell that is at hand but never looked into, such as a queue's tail.
 fn pairs(program: &Program) -> Vec<[String; 2]> {
     let is_unread = |known: &&Variable| {
-        known.reads() == 0 && known.first_value.is_some_and(|value| value.is(Kind::Call))
+        known.first_value.is_some_and(|value| match value.kind() {
+            Kind::Call | Kind::Index => {
+                known.reads() == 0
+                    && !known.name.is_in(Kind::List)
+                    && (known.sort != Sort::Scalar || !program.grammar.is_compiled())
+            }
+            Kind::List => {
+                !known.name.is_in(Kind::List)
+                    && (2..=3).contains(&value.parts().count())
+                    && !value.parts().any(|part| part.is(Kind::List))
+            }
+            _ => false,
+        })
     };
     let mut cells: Vec<String> = program
         .scopes
@@ -131,8 +207,8 @@ fn pairs(program: &Program) -> Vec<[String; 2]> {
     }
     let fields = program.all(Kind::Member).filter_map(|node| node.parts().last());
     let fields = distinct(fields.map(Node::text));
-    let mut parts =
-        vec![if program.grammar == Grammar::Cpp { [".first", ".second"] } else { ["[0]", "[1]"] }];
+    let mut parts = vec![["[0]", "[1]"]];
+    parts.extend((program.grammar == Grammar::Cpp).then_some([".first", ".second"]));
     parts.extend(
         [[".x", ".y"], [".y", ".x"], [".r", ".c"], [".row", ".col"]]
             .into_iter()
@@ -165,14 +241,15 @@ fn updates(program: &Program, variable: &Variable, stock: &mut Stock) {
             let first = variable.first_value.filter(|value| value.is_literal()).map(Node::text);
             add(format!("{name} = {}", first.unwrap_or("0")), base + 0.2);
             add(format!("{name} = 1"), base + 1.0);
-            for turn in (1..4).filter(|_| program.is_heading(variable)) {
-                add(format!("{name} = ({name} + {turn}) % 4"), base + 0.3);
+            for (turn, cost) in program.turns(name) {
+                add(turn, base + cost);
             }
         }
         Sort::Scalar => {}
         Sort::Other(_) => {
             let is_fresh = |value: &Node| {
                 !(is_input_or_output(*value)
+                    || !name.contains(char::is_lowercase)
                     || value.is(Kind::Function)
                     || value.is(Kind::List) && grammar.is_compiled())
             };
@@ -201,6 +278,14 @@ fn updates(program: &Program, variable: &Variable, stock: &mut Stock) {
 fn copies(program: &Program, variable: &Variable, stock: &mut Stock) {
     let (name, grammar) = (variable.text(), program.grammar);
     let mut add = |text: String, cost: f32| stock.push((grammar.action(&text), cost));
+    // A copy that is changed, and then put back.
+    if let Some(source) =
+        variable.first_value.filter(|value| matches!(value.kind(), Kind::Index | Kind::Member))
+        && !variable.name.is_in(Kind::List)
+        && variable.uses.iter().any(|used| used.lineage().take(2).any(Node::is_target))
+    {
+        add(format!("{} = {name}", source.text()), 3.2);
+    }
     let is_kin =
         |other: &&Variable| other.sort == variable.sort && ![name, "_"].contains(&other.text());
     for other in program.scopes.variables.iter().filter(is_kin) {
@@ -212,6 +297,15 @@ fn copies(program: &Program, variable: &Variable, stock: &mut Stock) {
                 format!("{name} = {}", other.text()),
                 if is_derived && is_longer { 3.0 } else { 3.8 },
             );
+        } else if variable.writes() == 0
+            && variable
+                .first_value
+                .is_some_and(|value| !value.is_literal() && !is_input_or_output(value))
+            && other.name.loop_depth() > variable.name.loop_depth()
+            && other.name.function() == variable.name.function()
+        {
+            // What one round ends with, the next starts from.
+            add(format!("{name} = {}", other.text()), 4.4);
         } else if variable.sort == Sort::Scalar && (other.reads() == 0 || variable.is_stuck()) {
             add(format!("{name} = {}", other.text()), 4.6);
             add(format!("{name} += {}", other.text()), 4.6);
@@ -223,11 +317,11 @@ fn copies(program: &Program, variable: &Variable, stock: &mut Stock) {
         .variables
         .iter()
         .filter(|other| variable.is_stuck() && matches!(other.sort, Sort::Other(_)));
-    for length in lists
-        .flat_map(|list| grammar.lengths(list.text()))
-        .filter(|_| variable.sort == Sort::Scalar)
+    for length in
+        lists.flat_map(|list| program.lengths(list.name)).filter(|_| variable.sort == Sort::Scalar)
     {
         add(format!("{name} = {}", grammar.larger(name, &length)), 4.4);
+        add(format!("{name} += {length}"), 4.4);
     }
     for couple in
         program.couples.iter().filter(|[row, col]| row.text() == name && col.is(Kind::Name))
@@ -244,108 +338,4 @@ fn copies(program: &Program, variable: &Variable, stock: &mut Stock) {
             add(text, if are_alike(row, new_row) { 3.0 } else { 4.6 });
         }
     }
-}
-
-/// A container's methods in one language: the words that show its sort, those that take an item, and
-/// those that take none.
-type Methods = (Grammar, &'static [&'static str], &'static [&'static str], &'static [&'static str]);
-
-#[rustfmt::skip]
-const METHODS: [Methods; 15] = [
-    (Grammar::Python, &["deque"], &["append", "appendleft"], &["pop()", "popleft()", "clear()"]),
-    (Grammar::Python, &["set(", "{"], &["add", "remove"], &["clear()"]),
-    (Grammar::Python, &["dict", "counter", "{}"], &["pop"], &["clear()"]),
-    (Grammar::Python, &["[", "list"], &["append", "remove"], &["pop()", "pop(0)", "clear()"]),
-    (Grammar::JavaScript, &["set("], &["add", "delete"], &["clear()"]),
-    (Grammar::JavaScript, &["map("], &["delete"], &["clear()"]),
-    (Grammar::JavaScript, &["["], &["push", "unshift"], &["pop()", "shift()"]),
-    (Grammar::Java, &["deque", "linkedlist<"], &["addLast", "addFirst"], &["pollFirst()", "pollLast()"]),
-    (Grammar::Java, &["queue<"], &["add"], &["poll()"]),
-    (Grammar::Java, &["set<", "list<"], &["add", "remove"], &["remove(0)", "clear()"]),
-    (Grammar::Java, &["map<"], &["remove"], &["clear()"]),
-    (Grammar::Cpp, &["deque<", "list<"], &["push_back", "push_front"], &["pop_back()", "pop_front()"]),
-    (Grammar::Cpp, &["queue<", "stack<"], &["push"], &["pop()"]),
-    (Grammar::Cpp, &["set<", "map<"], &["insert", "erase"], &["clear()"]),
-    (Grammar::Cpp, &["vector<"], &["push_back"], &["pop_back()", "clear()"]),
-];
-
-/// `body.popleft()` and `apples.remove((r, c))`.
-fn calls(program: &Program, variable: &Variable, stock: &mut Stock) {
-    let (name, grammar) = (variable.text(), program.grammar);
-    let sorts =
-        METHODS.iter().filter(|(its, signs, ..)| *its == grammar && variable.mentions(signs));
-    let is_table = variable.uses.iter().all(|used| used.is_in(Kind::Index))
-        && variable.first_value.is_some_and(|value| value.parts().count() > 1);
-    if is_table
-        || variable.first_value.is_some_and(is_input_or_output)
-            && variable.uses.iter().all(|used| !used.is_in(Kind::Binary))
-    {
-        return;
-    }
-    for &(_, _, taking, plain) in sorts.take(2) {
-        stock.extend(plain.iter().map(|call| (grammar.action(&format!("{name}.{call}")), 3.3)));
-        for (item, cost) in items_for(program, variable) {
-            stock.extend(
-                taking
-                    .iter()
-                    .map(|method| (grammar.action(&format!("{name}.{method}({item})")), cost)),
-            );
-        }
-    }
-}
-
-/// What might be put into `container`, or taken out.
-fn items_for(program: &Program, container: &Variable) -> Stock {
-    let (name, grammar) = (container.text(), program.grammar);
-    let used =
-        program.all(Kind::Call).filter(|call| call.receiver().is_some_and(|on| on.text() == name));
-    let is_tested = |node: &Node| {
-        node.sign().ends_with("in") && node.parts().last().is_some_and(|set| set.text() == name)
-    };
-    let tested = program.all(Kind::Binary).filter(is_tested).filter_map(|test| test.parts().next());
-    let mut items = Stock::new();
-    for item in used.filter_map(|call| call.arguments().first().copied()).chain(tested) {
-        items.push((item.text().to_owned(), 3.3));
-        items.extend(program.recoupled(item).into_iter().map(|text| (text, 3.8)));
-    }
-    for [row, col] in
-        program.couples.iter().map(|couple| couple.map(Node::text)).chain([["0", "0"], ["1", "1"]])
-    {
-        let text = match grammar {
-            Grammar::Python => format!("({row}, {col})"),
-            Grammar::JavaScript => format!("[{row}, {col}]"),
-            Grammar::Java if container.mentions(&["int[]"]) => {
-                format!("new int[] {{{row}, {col}}}")
-            }
-            Grammar::Cpp if container.mentions(&["pair", "pii"]) => format!("{{{row}, {col}}}"),
-            _ => continue,
-        };
-        items.push((text, 4.0));
-    }
-    // What another container is given or gives up, and a value that nothing reads.
-    for call in
-        program.all(Kind::Call).filter(|call| call.receiver().is_some() && call.is_in(Kind::Action))
-    {
-        let given =
-            call.arguments().first().filter(|item| item.is(Kind::Name)).map(|item| item.text());
-        items.extend(given.map(|text| (text.to_owned(), 4.2)));
-        let is_set = container.mentions(&["set"]) && call.arguments().is_empty();
-        let ends = ["front", "back"]
-            .map(|end| format!("{}.{end}()", call.receiver().map_or("", Node::text)));
-        let taken =
-            if grammar == Grammar::Cpp { ends.into() } else { vec![call.text().to_owned()] };
-        items.extend(taken.into_iter().filter(|_| is_set).map(|text| (text, 4.4)));
-    }
-    let is_unread = |other: &&Variable| {
-        other.reads() == 0 && other.text() != "_" && other.first_value.is_some()
-    };
-    items.extend(
-        program
-            .scopes
-            .variables
-            .iter()
-            .filter(is_unread)
-            .map(|other| (other.text().to_owned(), 4.2)),
-    );
-    items
 }

@@ -25,7 +25,15 @@ const OPERATORS: [(&str, &[(&str, f32)]); 27] = [
 
 /// Methods, members and functions of which a learner may take one for another.
 #[rustfmt::skip]
-const KIN: [(Option<Grammar>, &[&str]); 19] = [
+const KIN: [(Option<Grammar>, &[&str]); 29] = [
+    (Some(Grammar::Python), &["any", "sum"]), (Some(Grammar::Python), &["get", "pop"]),
+    (Some(Grammar::Python), &["add", "update"]),
+    (Some(Grammar::JavaScript), &["slice", "splice"]),
+    (Some(Grammar::JavaScript), &["includes", "indexOf"]),
+    (Some(Grammar::JavaScript), &["some", "find", "findIndex", "filter", "map"]),
+    (Some(Grammar::Cpp), &["count", "erase", "insert"]),
+    (Some(Grammar::Java), &["get", "remove"]), (Some(Grammar::Java), &["next", "nextLine"]),
+    (Some(Grammar::Java), &["put", "putIfAbsent"]),
     (Some(Grammar::Python), &["zip", "zip_longest"]),
     (None, &["min", "max"]), (None, &["any", "all"]), (None, &["some", "every"]),
     (None, &["keys", "values"]), (None, &["floor", "ceil"]),
@@ -85,7 +93,8 @@ fn operator<'t>(
     let is_strict = program.grammar == Grammar::JavaScript && token.text().len() == 3;
     let sign = if is_strict { token.text().get(..2).unwrap_or_default() } else { token.text() };
     let Some((_, others)) = OPERATORS.iter().find(|(known, _)| *known == sign) else { return };
-    let are_numbers = node.parts().all(|part| program.scopes.is_number(part));
+    let numbers = node.parts().filter(|part| program.scopes.is_number(*part)).count();
+    let are_numbers = numbers == node.parts().count() || sign == "=" && numbers > 0;
     let is_first_value = node.parts().next().is_some_and(|name| {
         sign == "=" && program.scopes.variable(name).is_some_and(|known| known.name == name)
     });
@@ -100,7 +109,7 @@ fn operator<'t>(
         }
     }
     if is_strict && ["==", "!="].contains(&sign) {
-        changes.replace(token, sign, Slip::Operator, 2.6);
+        changes.replace(token, sign, Slip::Operator, 3.4);
     }
     if sign == "=" && node.lineage().any(|outer| outer.role() == "condition") {
         changes.replace(token, "==", Slip::Operator, 0.5);
@@ -141,8 +150,13 @@ fn integer<'t>(node: Node<'t>, value: i64, known: &[i64], changes: &mut Changes<
     let is_factor = node.parent().is_some_and(|parent| parent.sign() == "*");
     let mut others = near(value);
     others.extend(known.iter().filter(|&&other| other > 4 && value > 4).map(|&other| (other, 3.2)));
-    if is_factor && (2..10).contains(&value) {
-        others.extend([(101, 3.0), (1000, 3.4)]);
+    if is_factor && (2..=100).contains(&value) {
+        others.extend([(101, 2.6), (1000, 3.4)]);
+    }
+    if value != 0 && value % 90 == 0 && value.abs() <= 360 {
+        others.extend([0, 90, 180, 270, 360].map(|angle| (angle, 2.0)));
+    } else if value == 0 && known.contains(&90) {
+        others.extend([90, 180, 270].map(|angle| (angle, 2.2)));
     }
     for (other, cost) in others {
         // `x + 0` and `x + -1` are made by other operators, in better words.
@@ -161,9 +175,24 @@ fn integer<'t>(node: Node<'t>, value: i64, known: &[i64], changes: &mut Changes<
     }
 }
 
-/// Only the shortest strings are changed, so that no path or command ever is.
+/// Only short words are changed, so that no path or command ever is.
 fn letter<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes<'t>) {
     let text = node.text();
+    // The words that the program makes up for itself, such as `"N"` or `"left"`.
+    let is_own_word = |word: &Node| {
+        let inner = word.text().trim_matches(['"', '\'']);
+        (1..=5).contains(&inner.len())
+            && inner.chars().all(char::is_alphabetic)
+            && !word.is_in(Kind::Arguments)
+    };
+    let words: Vec<_> = program.all(Kind::Text).filter(is_own_word).map(Node::text).collect();
+    let is_label =
+        node.parent().is_some_and(|outer| outer.is_case() || outer.name() == "switch_label");
+    for other in
+        distinct(words.iter().copied()).into_iter().filter(|_| is_own_word(&node) && !is_label)
+    {
+        changes.replace(node, other, Slip::Constant, 2.0);
+    }
     let Some(inner) = text.get(1..text.len().saturating_sub(1)).filter(|inner| inner.len() <= 2)
     else {
         return;
@@ -178,11 +207,19 @@ fn letter<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes<'
     } else if inner.starts_with(char::is_alphabetic) {
         // A letter that no input has is as good as certain to be the slip.
         let is_known = program.letters.iter().any(|letter| letter == inner);
+        let is_own = words.iter().filter(|word| **word == text).count() > 2;
         // Two labels of one `switch` cannot be the same.
-        let is_label =
-            node.parent().is_some_and(|outer| outer.is_case() || outer.name() == "switch_label");
         for other in program.letters.iter().filter(|_| !(is_label && is_known)) {
-            propose(other, if is_known { 1.8 } else { 0.5 });
+            propose(
+                other,
+                if is_known {
+                    1.8
+                } else if is_own {
+                    3.0
+                } else {
+                    0.5
+                },
+            );
         }
     } else {
         for other in [" ", ",", "\\n"] {
@@ -203,17 +240,19 @@ fn method<'t>(program: &Program<'t, '_>, call: Node<'t>, changes: &mut Changes<'
         }
     }
     // Another of the program's own functions, such as `turn_left` for `turn_right`.
-    let called =
-        program.all(Kind::Call).filter(|other| other.arguments().len() == call.arguments().len());
-    let is_own = |name: Node| {
-        program.tree.all(Kind::Name).any(|other| {
-            other.text() == name.text()
-                && !other.is_in(Kind::Call)
-                && ["name", "declarator"].contains(&other.role())
-        })
-    };
-    for other in called.filter_map(Node::callee).filter(|&other| is_own(other) && is_own(name)) {
-        changes.replace(name, other.text(), Slip::Name, 2.8);
+    let own: Vec<_> =
+        program.tree.all(Kind::Function).filter_map(Node::own_name).map(Node::text).collect();
+    for other in own.iter().filter(|other| {
+        own.contains(&name.text())
+            && !["main", "solution"].contains(other)
+            && program.allows(other, call)
+    }) {
+        let mut calls = program.all(Kind::Call).filter(|call| call.calls(&[other])).peekable();
+        if calls.peek().is_none() {
+            changes.replace(name, *other, Slip::Name, 1.8);
+        } else if calls.any(|known| known.arguments().len() == call.arguments().len()) {
+            changes.replace(name, *other, Slip::Name, 2.8);
+        }
     }
 }
 
@@ -226,7 +265,7 @@ fn member<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes<'
     let builtin =
         [["first", "second"], ["length", "size"]].into_iter().find(|kin| kin.contains(&own.text()));
     for other in builtin.map_or_else(|| distinct(fields.map(Node::text)), Vec::from) {
-        if other != "length" || program.grammar == Grammar::JavaScript {
+        if !["length", "size"].contains(&other) || program.grammar == Grammar::JavaScript {
             changes.replace(own, other, Slip::Name, 2.0);
         }
     }
