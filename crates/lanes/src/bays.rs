@@ -24,7 +24,7 @@ pub(crate) fn add_all(site: &Site, stands: &Stands, network: &mut Network) {
     }
 }
 
-/// The links into `stand` and those out of it: one each for the nearest line in each direction.
+/// The links into `stand` and those out of it: one each for each direction of the nearest street.
 /// Unless they `may_wait`, none is blocked by a vehicle on another stand.
 pub(crate) fn links(
     site: &Site,
@@ -38,14 +38,19 @@ pub(crate) fn links(
     near.retain(|&(distance, line)| {
         distance < FARTHEST * fleet.gap && site.space.has_room(at, line.nearest(at), 0.0)
     });
-    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    near.sort_by_key(|&(distance, line)| line.remoteness(fleet, distance).to_bits());
     // Crosswise, a vehicle would stand in the nearest lane.
-    let is_tight = near.first().is_some_and(|line| line.0 < 0.55 * (fleet.length + fleet.width));
+    let is_tight = near.iter().any(|line| line.0 < 0.55 * (fleet.length + fleet.width));
     let is_for_work = stand.kind.is_for_work();
     [false, true].map(|leaves| {
         let (mut links, mut served) = (Vec::new(), Vec::<Point>::new());
-        for &(_, line) in &near {
-            if served.iter().any(|way| way.dot(line.way) > PARALLEL) {
+        let mut street = None;
+        for &(distance, line) in &near {
+            // One street is enough: the first that gives a link, in both its directions.
+            let is_other = street.is_some_and(|(nearest, way): (f64, Point)| {
+                (distance - nearest).abs() > 1.5 * fleet.gap || way.dot(line.way).abs() < PARALLEL
+            });
+            if is_other || served.iter().any(|way| way.dot(line.way) > PARALLEL) {
                 continue;
             }
             let own = if stand.axis.dot(line.way) < 0.0 { -stand.axis } else { stand.axis };
@@ -72,6 +77,7 @@ pub(crate) fn links(
                 continue;
             };
             served.push(line.way);
+            street.get_or_insert((distance, line.way));
             links.push(plain);
             let places = if stand.kind == StationKind::Drop { 2 } else { u32::from(is_for_work) };
             let queue = (1..=places).rev().filter(|_| !leaves).find_map(|places| {

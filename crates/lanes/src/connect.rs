@@ -2,10 +2,10 @@
 
 use gridtick_core::Result;
 use gridtick_core::layout::StationKind;
-use gridtick_search::plane::{Buckets, Point};
+use gridtick_search::plane::Point;
 
 use crate::graph::{Graph, Tree};
-use crate::network::Network;
+use crate::network::{Line, Network};
 use crate::offroad::{self, Offroad};
 use crate::site::Site;
 use crate::stands::{Stand, Stands};
@@ -15,11 +15,34 @@ use crate::{Wanted, bays, passages, refusal};
 const EFFORT: usize = 500_000;
 /// The most of those searches.
 const MOST_SHORT_CUTS: usize = 10;
+/// A line of this many gaps gets an anchor.
+const ANCHORED: f64 = 7.0;
 
 /// A state that trips start and end on.
 pub(crate) struct Terminal {
     pub(crate) state: usize,
     pub(crate) kind: StationKind,
+}
+
+pub(crate) struct Connected {
+    pub(crate) graph: Graph,
+    /// A node that every station can be reached from, and leads to.
+    pub(crate) hub: Point,
+    /// Where trips go: the stations, and any anchors.
+    pub(crate) places: Vec<Stand>,
+}
+
+/// The states on `places` that lead to `hub`, and that it leads to.
+pub(crate) fn terminals(site: &Site, graph: &Graph, hub: Point, places: &[Stand]) -> Vec<Terminal> {
+    let trees = graph.trees(hub);
+    let on = |stand: &Stand| {
+        let (docks, kind) = (graph.docks(site, stand), stand.kind);
+        docks
+            .into_iter()
+            .filter(|&dock| both_reach(&trees, dock))
+            .map(move |state| Terminal { state, kind })
+    };
+    places.iter().flat_map(on).collect()
 }
 
 struct Builder<'a> {
@@ -33,14 +56,14 @@ struct Builder<'a> {
     anchors: Vec<Stand>,
 }
 
-/// Completes `network`, and gives its graph with the terminals, which all lead to each other.
+/// Completes `network`, or refuses the stations that cannot be reached.
 pub(crate) fn connect(
     site: &Site,
     axes: &[Point],
     stands: &mut Stands,
     network: &mut Network,
     stations: &[Wanted],
-) -> Result<(Graph, Vec<Terminal>)> {
+) -> Result<Connected> {
     let (graph, passages) = (Graph::new(site, stands, network), passages::find(site, axes));
     let prices = offroad::prices(site);
     let mut builder =
@@ -63,20 +86,17 @@ pub(crate) fn connect(
     let missed = builder.missed(hub);
     if !missed.is_empty() {
         let offroad = builder.offroad();
-        let trees =
-            [false, true].map(|is_backwards| offroad.tree(builder.standing(hub), is_backwards));
+        let trees = [false, true]
+            .map(|is_backwards| offroad.tree(builder.graph.standing_on(hub), is_backwards));
         let is_reached = |cell: usize| trees.iter().all(|tree| tree.reaches(offroad.cell(cell)));
         return Err(refusal::of_stations(site, builder.stands, stations, &missed, is_reached));
     }
     builder.add_short_cuts(hub);
-    let trees = builder.trees(hub);
-    let terminals = builder.places().flat_map(|stand| {
-        let docks =
-            builder.graph.docks(site, stand).into_iter().filter(|&dock| both_reach(&trees, dock));
-        docks.map(|state| Terminal { state, kind: stand.kind })
-    });
-    let terminals = terminals.collect();
-    Ok((builder.graph, terminals))
+    let Builder { graph, anchors, .. } = builder;
+    // Trips pass an anchor in their lane, and need not stop on it.
+    let mut places = stands.all.clone();
+    places.extend(anchors.into_iter().map(|anchor| Stand { can_turn: false, ..anchor }));
+    Ok(Connected { graph, hub, places })
 }
 
 fn both_reach(trees: &[Tree; 2], vertex: usize) -> bool {
@@ -94,15 +114,6 @@ impl Builder<'_> {
 
     fn docks(&self) -> Vec<usize> {
         self.places().flat_map(|stand| self.graph.docks(self.site, stand)).collect()
-    }
-
-    fn standing(&self, point: Point) -> usize {
-        self.graph.standing(self.graph.node_at(point).expect("nodes are only ever added"))
-    }
-
-    /// The ways on lanes from a node, and to it.
-    fn trees(&self, hub: Point) -> [Tree; 2] {
-        [false, true].map(|is_backwards| self.graph.tree(self.standing(hub), is_backwards))
     }
 
     /// Whether a station lacks a way in or out, and the lattice cannot give it one.
@@ -123,30 +134,36 @@ impl Builder<'_> {
         }
     }
 
-    /// A node near each end of each line, where none is yet.
+    /// A node every few gaps on each long line.
     fn anchors(&self) -> Vec<Stand> {
         let fleet = self.site.fleet();
-        let (mut anchors, mut buckets) = (Vec::<Stand>::new(), Buckets::new(3.0 * fleet.gap, []));
-        for line in &self.network.lines {
-            let stops = line.stops(fleet).into_iter().map(|along| line.at(along));
-            let open: Vec<_> = stops.filter(|&at| self.site.space.can_turn(at)).collect();
-            let Some(&at) = open.get((open.len() / 2).min(4)) else { continue };
-            let is_near = |other: usize| {
-                anchors[other].at.distance(at) < 3.0 * fleet.gap
-                    && self.site.space.has_room(anchors[other].at, at, 0.0)
-            };
-            if !buckets.near(at).any(is_near)
-                && self.graph.node_at(at).is_some_and(|node| self.graph.can_turn[node])
-            {
-                buckets.add(anchors.len(), at);
-                anchors.push(Stand {
-                    at,
-                    axis: line.way,
-                    has_facing: false,
-                    can_turn: true,
-                    kind: StationKind::Any,
-                });
-            }
+        let length = |line: &Line| line.span[1] - line.span[0];
+        let longest = self.network.lines.iter().map(length).fold(0.0, f64::max);
+        let mut anchors = Vec::new();
+        for line in self
+            .network
+            .lines
+            .iter()
+            .filter(|line| length(line) >= (longest / 2.0).min(ANCHORED * fleet.gap))
+        {
+            let can_turn =
+                |&at: &Point| self.graph.node_at(at).is_some_and(|node| self.graph.can_turn[node]);
+            let open: Vec<_> = line
+                .stops(fleet)
+                .into_iter()
+                .map(|along| line.at(along))
+                .filter(can_turn)
+                .collect();
+            let count = (length(line) / (2.0 * ANCHORED * fleet.gap)).ceil() as usize;
+            let spread =
+                (0..count).filter_map(|index| open.get((2 * index + 1) * open.len() / (2 * count)));
+            anchors.extend(spread.map(|&at| Stand {
+                at,
+                axis: line.way,
+                has_facing: true,
+                can_turn: true,
+                kind: StationKind::Any,
+            }));
         }
         anchors
     }
@@ -164,8 +181,8 @@ impl Builder<'_> {
             else {
                 break;
             };
-            let trees =
-                [false, true].map(|is_backwards| offroad.tree(self.standing(hub), is_backwards));
+            let trees = [false, true]
+                .map(|is_backwards| offroad.tree(self.graph.standing_on(hub), is_backwards));
             let is_reached = |stand: &Stand| {
                 stand.at.is_at(hub)
                     || self
@@ -186,7 +203,7 @@ impl Builder<'_> {
     fn pave(&mut self, root: Point, is_backwards: bool, targets: &[usize]) -> bool {
         let offroad = self.offroad();
         let lanes = offroad.new_lanes(
-            &offroad.tree(self.standing(root), is_backwards),
+            &offroad.tree(self.graph.standing_on(root), is_backwards),
             is_backwards,
             targets,
         );
@@ -210,7 +227,7 @@ impl Builder<'_> {
     fn join(&mut self, hub: Point) {
         for is_backwards in [false, true] {
             loop {
-                let tree = self.graph.tree(self.standing(hub), is_backwards);
+                let tree = self.graph.tree(self.graph.standing_on(hub), is_backwards);
                 let targets: Vec<_> =
                     self.docks().into_iter().filter(|&dock| !tree.reaches(dock)).collect();
                 if targets.is_empty() || !self.pave(hub, is_backwards, &targets) {
@@ -222,7 +239,7 @@ impl Builder<'_> {
 
     /// The stations that lack a way from `hub`, or a way back.
     fn missed(&self, hub: Point) -> Vec<usize> {
-        let trees = self.trees(hub);
+        let trees = self.graph.trees(hub);
         let is_reached = |stand: &Stand| {
             self.graph.docks(self.site, stand).into_iter().any(|dock| both_reach(&trees, dock))
         };
@@ -233,10 +250,10 @@ impl Builder<'_> {
 
     /// Searches from places that are far apart, and lays a lane wherever one saves a long way round.
     fn add_short_cuts(&mut self, hub: Point) {
-        let trees = self.trees(hub);
+        let trees = self.graph.trees(hub);
         let roots = self
             .places()
-            .filter(|stand| stand.can_turn && both_reach(&trees, self.standing(stand.at)));
+            .filter(|stand| stand.can_turn && both_reach(&trees, self.graph.standing_on(stand.at)));
         let mut roots: Vec<_> = roots.map(|stand| (f64::MAX, stand.at)).collect();
         let open = self.site.lattice.is_open.iter().filter(|&&is_open| is_open).count();
         for round in 0..(EFFORT / (open + 1)).clamp(2, MOST_SHORT_CUTS).min(2 * roots.len()) {

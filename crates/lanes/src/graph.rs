@@ -20,6 +20,9 @@ pub(crate) const BLOCKED: f64 = 6.0;
 /// How many times its time a two-way lane costs, as vehicles meet on it.
 const TWO_WAY: f64 = 1.1;
 
+/// What it costs to drive onto a station, in stops, so that only those who work there do.
+pub(crate) const THROUGH: f64 = 4.0;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
     /// Which line, and between which of its stops.
@@ -60,9 +63,10 @@ impl Graph {
             buckets: Buckets::new(fleet.gap / 8.0 + SNAP, []),
         };
         // These come first, so that they stay exactly where they are.
-        for stand in &stands.all {
+        for stand in stands.stations() {
             graph.add_node(stand.at);
         }
+        let stations = graph.nodes.len();
         let mut joined = FxHashSet::default();
         for (id, line) in network.lines.iter().enumerate() {
             let stops: Vec<_> = line
@@ -103,6 +107,9 @@ impl Graph {
                 seconds: link.seconds,
                 source: Source::Link(id),
             });
+        }
+        for edge in graph.edges.iter_mut().filter(|edge| edge.to < stations) {
+            edge.seconds += THROUGH * fleet.stop_and_turn();
         }
         graph.can_turn = graph.nodes.iter().map(|&node| site.space.can_turn(node)).collect();
         graph.add_arcs(site);
@@ -154,6 +161,13 @@ impl Graph {
         self.arcs = arcs;
     }
 
+    /// Takes away the arcs of each edge that is `barred`.
+    pub(crate) fn close(&mut self, barred: &[bool]) {
+        for arcs in self.arcs.iter_mut().flatten() {
+            arcs.retain(|arc| barred.get(arc.0) != Some(&true));
+        }
+    }
+
     pub(crate) fn states(&self) -> usize {
         self.edges.len() + self.nodes.len()
     }
@@ -163,11 +177,21 @@ impl Graph {
         self.edges.len() + node
     }
 
+    /// That state on a point that is known to be a node.
+    pub(crate) fn standing_on(&self, point: Point) -> usize {
+        self.standing(self.node_at(point).expect("nodes are only ever added"))
+    }
+
+    /// The quickest ways from the node on `point`, and to it.
+    pub(crate) fn trees(&self, point: Point) -> [Tree; 2] {
+        [false, true].map(|is_backwards| self.tree(self.standing_on(point), is_backwards))
+    }
+
     /// The states in which a vehicle can use a stand.
     pub(crate) fn docks(&self, site: &Site, stand: &Stand) -> Vec<usize> {
         match self.node_at(stand.at) {
             None => Vec::new(),
-            Some(node) if self.can_turn[node] => vec![self.standing(node)],
+            Some(node) if stand.can_turn && self.can_turn[node] => vec![self.standing(node)],
             Some(node) => {
                 let faces = |edge: &usize| {
                     let way = self.edges[*edge].ways[1];

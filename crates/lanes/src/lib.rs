@@ -37,7 +37,9 @@ use gridtick_core::Result;
 use gridtick_core::grid::{Floor, Frame};
 use gridtick_core::layout::{Layout, Level, StationKind, Vehicle};
 
+use crate::connect::Connected;
 use crate::network::Network;
+use crate::prune::Usage;
 use crate::site::Site;
 use crate::stands::Stands;
 
@@ -92,9 +94,10 @@ pub fn lay(
     }
     network.add_u_turns(&site, &stands);
     bays::add_all(&site, &stands, &mut network);
-    let (graph, terminals) = connect::connect(&site, &axes, &mut stands, &mut network, stations)?;
-    let mut network = prune::used(&site, &network, &graph, &terminals);
-    parking::add(&site, &mut stands, &mut network);
+    let connected = connect::connect(&site, &axes, &mut stands, &mut network, stations)?;
+    let Connected { graph, hub, places } = &connected;
+    let usage = Usage::new(&site, graph, &connect::terminals(&site, graph, *hub, places));
+    let network = parking::add(&site, &mut stands, network, &connected, &usage);
     let mut layout = finish::layout(&site, &network, &stands, stations);
     if layout.edges.is_empty() {
         return Err(refusal::no_room());

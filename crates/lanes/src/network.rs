@@ -50,6 +50,11 @@ impl Line {
         self.at(self.along(point).clamp(self.span[0], self.span[1]))
     }
 
+    /// How far away it counts as, for a station at `distance`. A short line leads to less than a long one.
+    pub(crate) fn remoteness(&self, fleet: &Fleet, distance: f64) -> f64 {
+        distance + 20.0 * fleet.gap.powi(2) / (self.span[1] - self.span[0])
+    }
+
     fn holds(&self, along: f64) -> bool {
         (self.span[0]..=self.span[1]).contains(&along)
     }

@@ -3,11 +3,14 @@
 use gridtick_search::plane::{Buckets, Point, steps};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::graph::{BLOCKED, Graph, Tree};
+use crate::graph::{BLOCKED, Graph, THROUGH, Tree};
 use crate::site::Site;
+use crate::space::SNAP;
 
 /// How many times its time a new lane costs. It is laid where the way round is longer than that.
 const NEW: f64 = 2.2;
+/// What it costs to leave the lanes or to join them, in stops, so that a small gain lays no lane.
+const RAMP: f64 = 2.0;
 
 /// A graph's states, then the ends of the passages, and then the cells of the lattice.
 pub(crate) struct Offroad<'a> {
@@ -47,7 +50,15 @@ impl<'a> Offroad<'a> {
             .map(|node| graph.standing(node));
         for vertex in standing.chain(ends.clone()) {
             if let Some(cell) = lattice.entry(space, offroad.point(vertex), 2.0 * lattice.step) {
-                offroad.add_ramp([vertex, offroad.cell(cell)], fleet.stop_and_turn() / 4.0);
+                let is_station = lattice.to_station(cell, offroad.point(vertex)) < SNAP;
+                let stops = if is_station {
+                    RAMP + THROUGH
+                } else if vertex < ends.start {
+                    RAMP
+                } else {
+                    0.0
+                };
+                offroad.add_ramp([vertex, offroad.cell(cell)], stops * fleet.stop_and_turn());
             }
         }
         for end in ends.step_by(2) {

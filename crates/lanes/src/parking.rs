@@ -4,7 +4,10 @@ use gridtick_core::layout::StationKind;
 use gridtick_search::plane::{Buckets, Point};
 
 use crate::bays;
-use crate::network::Network;
+use crate::connect::{Connected, terminals};
+use crate::graph::{Edge, Graph, Source};
+use crate::network::{Line, Network};
+use crate::prune::Usage;
 use crate::site::Site;
 use crate::stands::{Stand, Stands, poses, touch};
 
@@ -36,74 +39,132 @@ impl Traffic {
     }
 }
 
-/// Adds bays beside the lanes, in which a vehicle is in nobody's way, until a generous fleet has one each.
-pub(crate) fn add(site: &Site, stands: &mut Stands, network: &mut Network) {
-    let fleet = site.fleet();
+/// Adds bays in which a vehicle is in nobody's way, until a generous fleet has one each. Returns what
+/// is used of `network`, with the ways to the bays.
+pub(crate) fn add(
+    site: &Site,
+    stands: &mut Stands,
+    mut network: Network,
+    connected: &Connected,
+    usage: &Usage,
+) -> Network {
+    let (fleet, used) = (site.fleet(), usage.used(&network));
     let at_work = stands.all.iter().filter(|stand| stand.kind.is_for_work()).count();
     let by_floor = (site.space.area() / (FLOOR_EACH * (2.0 * fleet.radius).powi(2))) as usize;
     let by_work = if at_work > 1 { FOR_A_STATION * at_work } else { MOST };
     let enough = at_work + by_floor.min(by_work).clamp(FEWEST, MOST);
+    let lines = open_lines(&network, connected);
     let mut traffic = Traffic { poses: Vec::new(), buckets: Buckets::new(2.1 * fleet.radius, []) };
-    network.lines.iter().for_each(|line| traffic.add(site, &line.span.map(|end| line.at(end))));
-    network.links.iter().for_each(|link| traffic.add(site, &link.points));
-    let turns = Buckets::new(2.1 * fleet.radius, network.turns.iter().copied());
-    for bay in candidates(site, stands, network) {
+    used.lines.iter().for_each(|line| traffic.add(site, &line.span.map(|end| line.at(end))));
+    used.links.iter().for_each(|link| traffic.add(site, &link.points));
+    let turns = Buckets::new(2.1 * fleet.radius, used.turns.iter().copied());
+    let mut added = Vec::new();
+    for (bay, lane) in candidates(site, stands, &lines, &used) {
         if stands.all.len() >= enough {
             break;
         }
         let is_near = |other: Point| other.distance(bay.at) < 2.1 * fleet.radius;
         if stands.near(bay.at).any(|other| is_near(stands.all[other].at))
-            || turns.near(bay.at).any(|turn| is_near(network.turns[turn]))
+            || turns.near(bay.at).any(|turn| is_near(used.turns[turn]))
             || traffic.touches(site, &bay)
         {
             continue;
         }
-        let links = bays::links(site, stands, &network.lines, &bay, false);
-        if links.iter().all(|links| !links.is_empty()) {
+        let links = bays::links(site, stands, &lines, &bay, false);
+        let ends =
+            [-1.0, 1.0].map(|sign| lane.nearest(bay.at + lane.way * (sign * 5.0 * fleet.gap)));
+        if links.iter().all(|links| !links.is_empty()) && stands.are_clear_of(fleet, &ends, None) {
             stands.add(bay);
-            for link in links.into_iter().flat_map(|links| links.into_iter().take(2)) {
+            traffic.add(site, &ends);
+            for link in links.into_iter().flatten() {
                 traffic.add(site, &link.points);
-                network.links.push(link);
+                added.push(link);
             }
         }
     }
+    network.links.extend(added);
+    let mut graph = Graph::new(site, stands, &network);
+    let bays = &stands.all[stands.stations().len()..];
+    // What no trip used so far must not run through a bay.
+    let fresh = connected.graph.edges.len();
+    let is_barred = |id: usize, edge: &Edge| {
+        let ends = [edge.from, edge.to].map(|node| graph.nodes[node]);
+        let points = if let Source::Link(link) = edge.source {
+            &network.links[link].points[..]
+        } else {
+            &ends
+        };
+        id < fresh && !usage.is_used(id) && !stands.are_clear_of(fleet, points, None)
+    };
+    let barred: Vec<_> =
+        graph.edges.iter().enumerate().map(|(id, edge)| is_barred(id, edge)).collect();
+    graph.close(&barred);
+    let [roots, bays] =
+        [&connected.places, bays].map(|places| terminals(site, &graph, connected.hub, places));
+    let roots: Vec<_> = roots.into_iter().step_by(connected.places.len() / 4 + 1).collect();
+    let mut usage = usage.on(&graph);
+    usage.extend(&roots, &bays);
+    let is_reached =
+        |bay: &Stand| bays.iter().any(|terminal| graph.docks(site, bay).contains(&terminal.state));
+    stands.retain_bays(site, is_reached);
+    usage.used(&network)
 }
 
-/// The places beside a line on which a vehicle can turn. The best are by a wall and a quiet lane, and near to the work but not in it.
-fn candidates(site: &Site, stands: &Stands, network: &Network) -> Vec<Stand> {
+/// The lines that can be reached and left.
+fn open_lines(network: &Network, Connected { graph, hub, .. }: &Connected) -> Vec<Line> {
+    let (trees, mut is_open) = (graph.trees(*hub), vec![false; network.lines.len()]);
+    for (state, edge) in graph.edges.iter().enumerate() {
+        if let Source::Line(line, _) = edge.source {
+            is_open[line] |= trees.iter().all(|tree| tree.reaches(state));
+        }
+    }
+    network.lines.iter().zip(is_open).filter(|line| line.1).map(|line| line.0.clone()).collect()
+}
+
+/// The places beside a line on which a vehicle can turn. The best are by a wall and a long, quiet lane,
+/// and near to the work.
+fn candidates<'a>(
+    site: &Site,
+    stands: &Stands,
+    lines: &'a [Line],
+    used: &Network,
+) -> Vec<(Stand, &'a Line)> {
     let (Site { space, lattice, .. }, fleet) = (site, site.fleet());
-    let busiest = network.lines.iter().map(|line| line.trips).max().unwrap_or(0).max(1);
+    let busiest = used.lines.iter().map(|line| line.trips).max().unwrap_or(0).max(1);
     let mut found = Vec::new();
-    for line in &network.lines {
-        let mut stops = line.stops(fleet);
-        stops.dedup_by(|a, b| *a - *b < 0.9 * fleet.pitch());
+    for line in lines {
         for (along, side) in
-            stops.into_iter().flat_map(|along| [1.0, -1.0, 2.0, -2.0].map(|side| (along, side)))
+            line.stops(fleet).into_iter().flat_map(|along| [(along, 1.0), (along, -1.0)])
         {
-            let at = line.at(along) + line.way.across() * (side * 1.05 * fleet.gap);
+            let at = line.at(along) + line.way.across() * (side * 0.95 * fleet.gap);
             if space.can_turn(at) {
                 let to_work = stands
                     .all
                     .iter()
                     .map(|stand| stand.at.distance(at))
-                    .fold(40.0 * fleet.gap, f64::min);
-                let cost = (to_work / fleet.gap - 4.0).abs() / 10.0
-                    + f64::from(line.trips) / f64::from(busiest)
+                    .reduce(f64::min)
+                    .unwrap_or(0.0);
+                let passing = used
+                    .lines
+                    .iter()
+                    .filter(|lane| lane.nearest(at).distance(at) < 2.5 * fleet.gap);
+                let share = f64::from(passing.map(|lane| lane.trips).max().unwrap_or(0))
+                    / f64::from(busiest);
+                let cost = (to_work / fleet.gap - 4.0).abs() / 8.0
+                    + 1.5 * share.sqrt()
                     + (f64::from(lattice.clearance[lattice.cell(at)]) / fleet.gap).min(3.0) / 2.0
-                    + side.abs() / 2.0;
-                found.push((
-                    cost,
-                    Stand {
-                        at,
-                        axis: line.way,
-                        has_facing: false,
-                        can_turn: true,
-                        kind: StationKind::Park,
-                    },
-                ));
+                    + line.remoteness(fleet, 0.0) / fleet.gap / 2.0;
+                let bay = Stand {
+                    at,
+                    axis: line.way,
+                    has_facing: false,
+                    can_turn: true,
+                    kind: StationKind::Park,
+                };
+                found.push((cost, bay, line));
             }
         }
     }
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
-    found.into_iter().map(|candidate| candidate.1).collect()
+    found.into_iter().map(|(_, bay, line)| (bay, line)).collect()
 }

@@ -23,14 +23,19 @@ pub(crate) struct Stand {
 
 pub(crate) struct Stands {
     pub(crate) all: Vec<Stand>,
+    /// How many of them were asked for.
+    wanted: usize,
     buckets: Buckets,
 }
 
 impl Stands {
     /// A station with no facing lies parallel to the nearest line that lets a vehicle stand so.
     pub(crate) fn new(site: &Site, stations: &[Wanted], lines: &[Line]) -> Result<Self> {
-        let mut stands =
-            Self { all: Vec::new(), buckets: Buckets::new(2.0 * site.fleet().radius, []) };
+        let mut stands = Self {
+            all: Vec::new(),
+            wanted: stations.len(),
+            buckets: Buckets::new(2.0 * site.fleet().radius, []),
+        };
         for station in stations {
             let (at, name) = (site.point(station.position), &station.name);
             if at.length() + station.facing.unwrap_or(0.0).abs() > 1e6
@@ -41,8 +46,12 @@ impl Stands {
                 )));
             }
             let axis = station.facing.map(|facing| site.way(facing)).or_else(|| {
-                let mut near: Vec<_> =
-                    lines.iter().map(|line| (line.nearest(at).distance(at), line.way)).collect();
+                let mut near: Vec<_> = lines
+                    .iter()
+                    .map(|line| {
+                        (line.remoteness(site.fleet(), line.nearest(at).distance(at)), line.way)
+                    })
+                    .collect();
                 near.sort_by(|a, b| a.0.total_cmp(&b.0));
                 near.into_iter()
                     .take(12)
@@ -73,9 +82,21 @@ impl Stands {
         Ok(stands)
     }
 
+    pub(crate) fn stations(&self) -> &[Stand] {
+        &self.all[..self.wanted]
+    }
+
     pub(crate) fn add(&mut self, stand: Stand) {
         self.buckets.add(self.all.len(), stand.at);
         self.all.push(stand);
+    }
+
+    /// Takes away the bays that are not to be kept.
+    pub(crate) fn retain_bays(&mut self, site: &Site, is_kept: impl Fn(&Stand) -> bool) {
+        let bays = self.all.split_off(self.wanted);
+        self.all.extend(bays.into_iter().filter(is_kept));
+        self.buckets =
+            Buckets::new(2.0 * site.fleet().radius, self.all.iter().map(|stand| stand.at));
     }
 
     /// All those at which a vehicle could touch one on `point`, and some more.

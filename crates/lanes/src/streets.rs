@@ -14,7 +14,7 @@ use crate::site::Site;
 /// A street serves the floor in sight of it, up to this many gaps from its lanes.
 const SERVED: f64 = 3.0;
 /// The least worth of a street, in gaps.
-const SHORTEST: f64 = 2.5;
+const SHORTEST: f64 = 3.5;
 /// What a street off the main axes is worth. A room's diagonal must lose to its side.
 const SLANTED: f64 = 0.65;
 
