@@ -1,15 +1,11 @@
 //! The ways into a station or a parking bay, and out of it.
 
-use std::f64::consts::PI;
-
 use gridtick_core::layout::StationKind;
 use gridtick_search::plane::{Point, steps};
 
 use crate::curves::Arrival;
 use crate::network::{Line, Link, Network, PARALLEL};
-use crate::passages::way_out;
 use crate::site::Site;
-use crate::space::SNAP;
 use crate::stands::{Stand, Stands};
 
 /// A station is linked to lines up to this many gaps away.
@@ -43,14 +39,18 @@ pub(crate) fn links(
     let is_tight = near.iter().any(|line| line.0 < 0.55 * (fleet.length + fleet.width));
     let is_for_work = stand.kind.is_for_work();
     [false, true].map(|leaves| {
-        let (mut links, mut served) = (Vec::new(), Vec::<Point>::new());
+        let (mut links, mut served) = (Vec::new(), Vec::<&Line>::new());
         let mut street = None;
         for &(distance, line) in &near {
-            // One street is enough: the first that gives a link, in both its directions.
+            let is_like = |other: &&Line| {
+                other.way.dot(line.way) > PARALLEL
+                    && (!is_for_work || other.aside(at) * line.aside(at) > 0.0)
+            };
+            // One street is enough, in both its directions. But most trips end on a drop, from all sides.
             let is_other = street.is_some_and(|(nearest, way): (f64, Point)| {
                 (distance - nearest).abs() > 1.5 * fleet.gap || way.dot(line.way).abs() < PARALLEL
             });
-            if is_other || served.iter().any(|way| way.dot(line.way) > PARALLEL) {
+            if (is_other && stand.kind != StationKind::Drop) || served.iter().any(is_like) {
                 continue;
             }
             let own = if stand.axis.dot(line.way) < 0.0 { -stand.axis } else { stand.axis };
@@ -76,7 +76,7 @@ pub(crate) fn links(
                 );
                 continue;
             };
-            served.push(line.way);
+            served.push(line);
             street.get_or_insert((distance, line.way));
             links.push(plain);
             let places = if stand.kind == StationKind::Drop { 2 } else { u32::from(is_for_work) };
@@ -100,35 +100,4 @@ pub(crate) fn links(
         }
         links
     })
-}
-
-/// Lays a straight lane through a station that no curve reaches, as far as there is room to turn.
-pub(crate) fn add_stub(site: &Site, stands: &mut Stands, network: &mut Network, station: usize) {
-    let Stand { at, axis, has_facing, can_turn, .. } = stands.all[station];
-    let others = (0..if has_facing && !can_turn { 0 } else { 180 })
-        .map(|step| Point::at_angle(f64::from(step) * PI / 180.0));
-    let stub = |way: Point| {
-        let [back, ahead] = [-way, way].map(|way| way_out(site, at, way));
-        let is_through = back.is_some() && ahead.is_some();
-        let is_usable =
-            is_through || (back.or(ahead).is_some() && (can_turn || site.fleet().reverses));
-        let span = [-back.unwrap_or(0.0), ahead.unwrap_or(0.0)];
-        // A way through is better than backing out, and the station's own axis is better than a slant.
-        let cost = (span[1] - span[0]) * if way.is_at(axis) { 0.5 } else { 1.0 };
-        is_usable.then_some(((!is_through, cost.to_bits()), way, span))
-    };
-    let Some((_, way, span)) =
-        [axis].into_iter().chain(others).filter_map(stub).min_by_key(|stub| stub.0)
-    else {
-        return;
-    };
-    if !can_turn && !way.is_at(axis) {
-        // With no room to swing, all that meet on the station must share its axis.
-        let is_on_it = |end: Option<&Point>| end.is_some_and(|end| end.distance(at) < SNAP);
-        network
-            .links
-            .retain(|link| !is_on_it(link.points.first()) && !is_on_it(link.points.last()));
-        stands.all[station].axis = way;
-    }
-    network.add_two_way(site, stands, at, way, span);
 }

@@ -9,7 +9,7 @@ use crate::network::{Line, Network};
 use crate::offroad::{self, Offroad};
 use crate::site::Site;
 use crate::stands::{Stand, Stands};
-use crate::{Wanted, bays, passages, refusal};
+use crate::{Wanted, passages, refusal, stubs};
 
 /// About how many cells the searches for short cuts may visit in all.
 const EFFORT: usize = 500_000;
@@ -127,7 +127,7 @@ impl Builder<'_> {
 
     fn add_stubs(&mut self, stations: &[usize]) {
         for &station in stations {
-            bays::add_stub(self.site, self.stands, self.network, station);
+            stubs::add(self.site, self.stands, self.network, station);
         }
         if !stations.is_empty() {
             self.graph = Graph::new(self.site, self.stands, self.network);

@@ -9,13 +9,15 @@ use crate::network::Line;
 
 /// The most that a curve bends at a point. It is 8°, which leaves room for rounding below 10°.
 const MOST_BEND: f64 = PI / 22.5;
+/// The radii that a corner may have, as shares of the one that is taken at full speed.
+pub(crate) const RADII: [f64; 5] = [1.0, 0.75, 0.55, 0.4, 0.25];
 /// The sharpest corner that is rounded.
 const SHARPEST: f64 = 0.78 * PI;
 /// The angles, in degrees, at which a vehicle may leave its lane for a place beside it.
 const SLANTS: [f64; 8] = [4.0, 10.0, 20.0, 30.0, 42.0, 55.0, 70.0, 90.0];
 
 /// Adds the arc that begins on `start`, facing `way`, and turns by `angle` towards [`Point::across`].
-fn add_arc(
+pub(crate) fn add_arc(
     points: &mut Vec<Point>,
     fleet: &Fleet,
     start: Point,
@@ -58,12 +60,17 @@ fn add_corner(
     }
 }
 
-/// The curves from one line into another that crosses it, or would, with the widest first.
-pub(crate) fn corners(fleet: &Fleet, from: &Line, to: &Line) -> impl Iterator<Item = Vec<Point>> {
+/// The curves from one line into another that crosses it, or would, for each of `radii`.
+pub(crate) fn corners(
+    fleet: &Fleet,
+    from: &Line,
+    to: &Line,
+    radii: &[f64],
+) -> impl Iterator<Item = Vec<Point>> {
     let angle = from.way.turn_to(to.way);
     let corner = crossing(from.origin, from.way, to.origin, to.way)
         .filter(|_| (0.02..SHARPEST).contains(&angle));
-    [1.0, 0.75, 0.55, 0.4, 0.25].into_iter().filter_map(move |share| {
+    radii.iter().filter_map(move |share| {
         let (corner, reach) =
             (corner?, share * fleet.easy_radius() * (angle / 2.0).tan().clamp(0.2, 1.5));
         let mut points = vec![from.stop_before(fleet, from.along(corner) - reach)?];

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use gridtick_core::layout::SMOOTH_BEND;
 use gridtick_search::plane::{Buckets, Point};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::network::Network;
 use crate::site::Site;
@@ -18,7 +18,7 @@ use crate::stands::{Stand, Stands};
 /// How many times its time a lane costs where a vehicle on a station blocks it.
 pub(crate) const BLOCKED: f64 = 6.0;
 /// How many times its time a two-way lane costs, as vehicles meet on it.
-const TWO_WAY: f64 = 1.1;
+const TWO_WAY: f64 = 1.2;
 
 /// What it costs to drive onto a station, in stops, so that only those who work there do.
 pub(crate) const THROUGH: f64 = 4.0;
@@ -37,6 +37,8 @@ pub(crate) struct Edge {
     pub(crate) ways: [Point; 2],
     pub(crate) seconds: f64,
     pub(crate) source: Source,
+    /// The edge that runs the other way on a two-way lane.
+    pub(crate) twin: Option<usize>,
 }
 
 pub(crate) struct Graph {
@@ -66,8 +68,8 @@ impl Graph {
         for stand in stands.stations() {
             graph.add_node(stand.at);
         }
-        let stations = graph.nodes.len();
-        let mut joined = FxHashSet::default();
+
+        let mut joined = FxHashMap::default();
         for (id, line) in network.lines.iter().enumerate() {
             let stops: Vec<_> = line
                 .stops(fleet)
@@ -76,7 +78,9 @@ impl Graph {
                 .collect();
             for two in stops.windows(2) {
                 let [(start, from), (end, to)] = [two[0], two[1]];
-                if from != to && joined.insert((from, to)) {
+                if from != to
+                    && *joined.entry((from, to)).or_insert(graph.edges.len()) == graph.edges.len()
+                {
                     let (at, way) = (graph.nodes[to], graph.nodes[from].towards(graph.nodes[to]));
                     let is_blocked =
                         site.lattice.to_station(site.lattice.cell(at), at) < fleet.width;
@@ -87,13 +91,15 @@ impl Graph {
                         to,
                         ways: [way; 2],
                         seconds,
+                        twin: None,
                         source: Source::Line(id, [start, end]),
                     });
                 }
             }
         }
-        for edge in graph.edges.iter_mut().filter(|edge| joined.contains(&(edge.to, edge.from))) {
-            edge.seconds *= TWO_WAY;
+        for edge in &mut graph.edges {
+            edge.twin = joined.get(&(edge.to, edge.from)).copied();
+            edge.seconds *= if edge.twin.is_some() { TWO_WAY } else { 1.0 };
         }
         for (id, link) in network.links.iter().enumerate() {
             let (points, last) = (&link.points, link.points.len() - 1);
@@ -105,10 +111,13 @@ impl Graph {
                 to,
                 ways,
                 seconds: link.seconds,
+                twin: None,
                 source: Source::Link(id),
             });
         }
-        for edge in graph.edges.iter_mut().filter(|edge| edge.to < stations) {
+        let on_stands: FxHashSet<_> =
+            stands.all.iter().filter_map(|stand| graph.node_at(stand.at)).collect();
+        for edge in graph.edges.iter_mut().filter(|edge| on_stands.contains(&edge.to)) {
             edge.seconds += THROUGH * fleet.stop_and_turn();
         }
         graph.can_turn = graph.nodes.iter().map(|&node| site.space.can_turn(node)).collect();

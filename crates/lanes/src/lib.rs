@@ -29,6 +29,7 @@ mod site;
 mod space;
 mod stands;
 mod streets;
+mod stubs;
 #[cfg(test)]
 mod tests;
 mod walls;

@@ -186,8 +186,19 @@ impl Network {
         for other in &mut self.lines {
             let mut is_rounded = true;
             for (from, to) in [(&line, &*other), (&*other, &line)] {
-                let corner =
-                    Link::first(site, stands, None, true, curves::corners(site.fleet(), from, to));
+                let corner = Link::first(
+                    site,
+                    stands,
+                    None,
+                    true,
+                    curves::corners(site.fleet(), from, to, &curves::RADII),
+                );
+                // A tight curve as well, for where the next corner comes too soon for a wide one.
+                let tight = curves::corners(site.fleet(), from, to, &curves::RADII[2..]);
+                let tight = Link::first(site, stands, None, false, tight);
+                self.links.extend(tight.filter(|tight| {
+                    corner.as_ref().is_none_or(|wide| wide.points != tight.points)
+                }));
                 is_rounded &= corner.is_some();
                 self.links.extend(corner);
                 if from.way.dot(to.way) > PARALLEL {

@@ -15,6 +15,8 @@ use crate::stands::{Stand, Stands, poses, touch};
 const FLOOR_EACH: f64 = 25.0;
 /// And no more than this many for each station.
 const FOR_A_STATION: usize = 4;
+/// How many gaps of lane a bay may need for itself alone.
+const LONGEST_DRIVE: f64 = 16.0;
 const FEWEST: usize = 4;
 const MOST: usize = 500;
 
@@ -52,7 +54,8 @@ pub(crate) fn add(
     let at_work = stands.all.iter().filter(|stand| stand.kind.is_for_work()).count();
     let by_floor = (site.space.area() / (FLOOR_EACH * (2.0 * fleet.radius).powi(2))) as usize;
     let by_work = if at_work > 1 { FOR_A_STATION * at_work } else { MOST };
-    let enough = at_work + by_floor.min(by_work).clamp(FEWEST, MOST);
+    let given = stands.all.len() - at_work;
+    let wanted = by_floor.min(by_work).clamp(FEWEST, MOST).saturating_sub(given);
     let lines = open_lines(&network, connected);
     let mut traffic = Traffic { poses: Vec::new(), buckets: Buckets::new(2.1 * fleet.radius, []) };
     used.lines.iter().for_each(|line| traffic.add(site, &line.span.map(|end| line.at(end))));
@@ -60,7 +63,8 @@ pub(crate) fn add(
     let turns = Buckets::new(2.1 * fleet.radius, used.turns.iter().copied());
     let mut added = Vec::new();
     for (bay, lane) in candidates(site, stands, &lines, &used) {
-        if stands.all.len() >= enough {
+        // Some will turn out to be hard to reach.
+        if stands.bays().len() >= wanted + wanted / 2 {
             break;
         }
         let is_near = |other: Point| other.distance(bay.at) < 2.1 * fleet.radius;
@@ -84,7 +88,7 @@ pub(crate) fn add(
     }
     network.links.extend(added);
     let mut graph = Graph::new(site, stands, &network);
-    let bays = &stands.all[stands.stations().len()..];
+    let bays = stands.bays();
     // What no trip used so far must not run through a bay.
     let fresh = connected.graph.edges.len();
     let is_barred = |id: usize, edge: &Edge| {
@@ -94,7 +98,7 @@ pub(crate) fn add(
         } else {
             &ends
         };
-        id < fresh && !usage.is_used(id) && !stands.are_clear_of(fleet, points, None)
+        id < fresh && usage.trips(id) == 0 && !stands.are_clear_of(fleet, points, None)
     };
     let barred: Vec<_> =
         graph.edges.iter().enumerate().map(|(id, edge)| is_barred(id, edge)).collect();
@@ -102,11 +106,19 @@ pub(crate) fn add(
     let [roots, bays] =
         [&connected.places, bays].map(|places| terminals(site, &graph, connected.hub, places));
     let roots: Vec<_> = roots.into_iter().step_by(connected.places.len() / 4 + 1).collect();
+    let mut trial = usage.on(&graph);
+    let metres = trial.extend(&roots, &bays);
+    let near = bays.iter().zip(metres).filter(|bay| bay.1 < LONGEST_DRIVE * fleet.gap);
+    let near: Vec<_> = near.map(|(bay, _)| bay.state).collect();
+    // One that lies on the way to another is no place to stay.
+    let is_bay = |bay: &Stand| {
+        let entries = graph.node_at(bay.at).into_iter().flat_map(|node| &graph.at_nodes[1][node]);
+        entries.map(|&edge| trial.trips(edge)).sum::<u32>() as usize == roots.len()
+            && graph.docks(site, bay).iter().any(|dock| near.contains(dock))
+    };
+    stands.retain_bays(site, wanted, is_bay);
     let mut usage = usage.on(&graph);
-    usage.extend(&roots, &bays);
-    let is_reached =
-        |bay: &Stand| bays.iter().any(|terminal| graph.docks(site, bay).contains(&terminal.state));
-    stands.retain_bays(site, is_reached);
+    usage.extend(&roots, &terminals(site, &graph, connected.hub, stands.bays()));
     usage.used(&network)
 }
 
@@ -150,7 +162,10 @@ fn candidates<'a>(
                     .filter(|lane| lane.nearest(at).distance(at) < 2.5 * fleet.gap);
                 let share = f64::from(passing.map(|lane| lane.trips).max().unwrap_or(0))
                     / f64::from(busiest);
-                let cost = (to_work / fleet.gap - 4.0).abs() / 8.0
+                let to_lanes =
+                    used.lines.iter().map(|lane| lane.nearest(at).distance(at)).reduce(f64::min);
+                let cost = to_lanes.unwrap_or(0.0) / fleet.gap / 5.0
+                    + (to_work / fleet.gap - 4.0).abs() / 8.0
                     + 1.5 * share.sqrt()
                     + (f64::from(lattice.clearance[lattice.cell(at)]) / fleet.gap).min(3.0) / 2.0
                     + line.remoteness(fleet, 0.0) / fleet.gap / 2.0;

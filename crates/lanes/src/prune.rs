@@ -15,6 +15,8 @@ const ROUNDS: usize = 3;
 const FAIR_SHARE: f64 = 0.01;
 /// The most times its time that a lane is charged.
 const DEAREST: f64 = 2.5;
+/// How many times its time a two-way lane would be charged more, if all trips came the other way.
+const ONCOMING: f64 = 15.0;
 /// How many times its time a used lane costs in the search for second ways.
 const CROWDED: f64 = 2.5;
 
@@ -50,8 +52,12 @@ impl<'a> Usage<'a> {
             let before = std::mem::replace(&mut usage.trips, vec![0; graph.states()]);
             for (_, root) in &roots {
                 usage.drive(root.state, terminals, weight(root), |usage, state, seconds| {
-                    let share = f64::from(before[state] + usage.trips[state]) / all;
-                    (seconds + usage.toll(state)) * (1.0 + FAIR_SHARE / share).min(DEAREST)
+                    let share = |state: usize| f64::from(before[state] + usage.trips[state]) / all;
+                    let oncoming =
+                        graph.edges.get(state).and_then(|edge| edge.twin).map_or(0.0, share);
+                    let times =
+                        (1.0 + FAIR_SHARE / share(state)).min(DEAREST) + ONCOMING * oncoming;
+                    (seconds + usage.toll(state)) * times
                 });
             }
         }
@@ -69,16 +75,29 @@ impl<'a> Usage<'a> {
     }
 
     /// Adds the ways between `roots` and `terminals`, which keep to what is used where that will do.
-    pub(crate) fn extend(&mut self, roots: &[Terminal], terminals: &[Terminal]) {
-        for root in roots {
-            self.drive(root.state, terminals, 1, |usage, state, seconds| {
-                if usage.trips[state] > 0 {
-                    seconds
-                } else {
-                    DEAREST * (seconds + 2.0 * usage.toll(state))
-                }
-            });
-        }
+    /// Returns each terminal's share of the metres of lane that were not used before.
+    pub(crate) fn extend(&mut self, roots: &[Terminal], terminals: &[Terminal]) -> Vec<f64> {
+        let (before, graph) = (self.trips.clone(), self.graph);
+        let price = |usage: &Self, state: usize, seconds: f64| {
+            if usage.trips[state] > 0 {
+                seconds
+            } else {
+                DEAREST * (seconds + 2.0 * usage.toll(state))
+            }
+        };
+        let trees: Vec<_> =
+            roots.iter().flat_map(|root| self.drive(root.state, terminals, 1, price)).collect();
+        let share = |state: usize| {
+            let edge = graph.edges.get(state).filter(|_| before[state] == 0)?;
+            Some(
+                graph.nodes[edge.from].distance(graph.nodes[edge.to])
+                    / f64::from(self.trips[state]),
+            )
+        };
+        let of = |terminal: &Terminal| {
+            trees.iter().flat_map(|tree| tree.path(terminal.state)).filter_map(share).sum()
+        };
+        terminals.iter().map(of).collect()
     }
 
     /// The same trips on the graph of the same network with more links. Its first states are as before.
@@ -90,8 +109,8 @@ impl<'a> Usage<'a> {
         Usage { graph, toll: self.toll, trips }
     }
 
-    pub(crate) fn is_used(&self, state: usize) -> bool {
-        self.trips[state] > 0
+    pub(crate) fn trips(&self, state: usize) -> u32 {
+        self.trips[state]
     }
 
     fn toll(&self, state: usize) -> f64 {
@@ -108,8 +127,9 @@ impl<'a> Usage<'a> {
         terminals: &[Terminal],
         weight: u32,
         price: impl Fn(&Self, usize, f64) -> f64,
-    ) {
-        for (side, arcs) in self.graph.arcs.iter().enumerate() {
+    ) -> [Tree; 2] {
+        [0, 1].map(|side| {
+            let arcs = &self.graph.arcs[side];
             let tree = Tree::grow(self.graph.states(), root, |from, next| {
                 next.extend(
                     arcs[from]
@@ -120,7 +140,8 @@ impl<'a> Usage<'a> {
             for state in terminals.iter().flat_map(|terminal| tree.path(terminal.state)) {
                 self.trips[state] += weight;
             }
-        }
+            tree
+        })
     }
 
     /// The parts of the graph's `network` that are used.

@@ -5,6 +5,7 @@ use gridtick_search::plane::Point;
 
 use crate::Wanted;
 use crate::site::Site;
+use crate::space::SNAP;
 use crate::stands::{Stand, Stands};
 
 pub(crate) const CHECK_SIZES: &str =
@@ -31,17 +32,21 @@ pub(crate) fn of_stations(
         site.position(lattice.point(cell)).map(|metres| (metres * 100.0).round() / 100.0 + 0.0)
     };
     let places: Vec<_> = (0..lattice.len()).filter(|&cell| is_reached(cell)).map(rounded).collect();
+    let mut taken: Vec<_> = stands.all.iter().map(|stand| stand.at).collect();
     let (mut causes, mut remedies) = (Vec::new(), Vec::new());
     for &station in missed.iter().take(MOST_EXPLAINED) {
-        let (Wanted { name, position: [x, y], .. }, stand) =
-            (&stations[station], &stands.all[station]);
+        let (Wanted { name, position, .. }, stand) = (&stations[station], &stands.all[station]);
+        let [x, y] = position.map(|metres| (metres * 1000.0).round() / 1000.0);
         causes.push(format!("station `{name}` at {x}, {y} {}", reason(site, stand)));
         let mut near: Vec<_> =
             places.iter().map(|&place| (site.point(place).distance(stand.at), place)).collect();
         near.sort_by_key(|place| place.0.to_bits());
+        let will_do =
+            |at: Point| space.can_turn(at) && taken.iter().all(|other| other.distance(at) > SNAP);
         if let Some((distance, [x, y])) =
-            near.into_iter().find(|place| space.can_turn(site.point(place.1)))
+            near.into_iter().find(|place| will_do(site.point(place.1)))
         {
+            taken.push(site.point([x, y]));
             remedies.push(format!("for `{name}` is {x}, {y}, which is {distance:.2} m away"));
         }
     }

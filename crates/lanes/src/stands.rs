@@ -86,15 +86,24 @@ impl Stands {
         &self.all[..self.wanted]
     }
 
+    pub(crate) fn bays(&self) -> &[Stand] {
+        &self.all[self.wanted..]
+    }
+
     pub(crate) fn add(&mut self, stand: Stand) {
         self.buckets.add(self.all.len(), stand.at);
         self.all.push(stand);
     }
 
-    /// Takes away the bays that are not to be kept.
-    pub(crate) fn retain_bays(&mut self, site: &Site, is_kept: impl Fn(&Stand) -> bool) {
+    /// Keeps only the first `most` of the bays that are to be kept.
+    pub(crate) fn retain_bays(
+        &mut self,
+        site: &Site,
+        most: usize,
+        is_kept: impl Fn(&Stand) -> bool,
+    ) {
         let bays = self.all.split_off(self.wanted);
-        self.all.extend(bays.into_iter().filter(is_kept));
+        self.all.extend(bays.into_iter().filter(is_kept).take(most));
         self.buckets =
             Buckets::new(2.0 * site.fleet().radius, self.all.iter().map(|stand| stand.at));
     }
@@ -120,7 +129,10 @@ impl Stands {
 pub(crate) fn poses(fleet: &Fleet, points: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     points.windows(2).flat_map(|leg| {
         let way = leg[0].towards(leg[1]);
-        steps(leg[0], leg[1], fleet.length / 4.0).map(move |at| (at, way))
+        [leg[0]]
+            .into_iter()
+            .chain(steps(leg[0], leg[1], fleet.length / 4.0))
+            .map(move |at| (at, way))
     })
 }
 

@@ -11,10 +11,11 @@ use gridtick_search::plane::{Point, bounds, steps};
 use crate::network::Line;
 use crate::site::Site;
 
-/// A street serves the floor in sight of it, up to this many gaps from its lanes.
+/// A street serves the floor in sight of it, up to this many gaps from its lanes. A single lane
+/// serves half as far, so that oncoming traffic may find another.
 const SERVED: f64 = 3.0;
 /// The least worth of a street, in gaps.
-const SHORTEST: f64 = 3.5;
+const SHORTEST: f64 = 4.5;
 /// What a street off the main axes is worth. A room's diagonal must lose to its side.
 const SLANTED: f64 = 0.65;
 
@@ -149,12 +150,12 @@ impl Cover<'_> {
             if lane.span[1] - lane.span[0] < gap {
                 continue;
             }
-            self.mark(lane);
+            self.mark(lane, if is_pair { SERVED } else { SERVED / 2.0 });
             self.lines.push(lane.clone());
             // Where only one lane of a pair goes on, it is two-way.
             let [start, end] = other.reversed().span;
             for span in [[lane.span[0], start], [end, lane.span[1]]] {
-                if span[1] - span[0] > SHORTEST * gap {
+                if span[1] - span[0] > 3.0 * gap {
                     let span = [
                         (span[0] - 2.0 * gap).max(lane.span[0]),
                         (span[1] + 2.0 * gap).min(lane.span[1]),
@@ -182,8 +183,8 @@ impl Cover<'_> {
         }
     }
 
-    /// Marks the floor beside a lane.
-    fn mark(&mut self, lane: &Line) {
+    /// Marks the floor up to `reach` gaps from a lane.
+    fn mark(&mut self, lane: &Line, reach: f64) {
         let Site { space, lattice, .. } = self.site;
         let (gap, step) = (space.fleet.gap, 0.7 * lattice.step);
         let within = |degrees: f64| -> u8 {
@@ -193,7 +194,8 @@ impl Cover<'_> {
         let (serves, crowds) = (within(65.0), within(30.0));
         for on in steps(lane.at(lane.span[0]), lane.at(lane.span[1]), step) {
             for side in [lane.way.across(), -lane.way.across()] {
-                for aside in (0..=(SERVED * gap / step) as u32).map(|count| f64::from(count) * step)
+                for aside in
+                    (0..=(reach * gap / step + 1.0) as u32).map(|count| f64::from(count) * step)
                 {
                     let cell = lattice.cell(on + side * aside);
                     if f64::from(lattice.clearance[cell]) < step {

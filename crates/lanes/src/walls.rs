@@ -10,9 +10,9 @@ use crate::space::Space;
 /// How many pixels an outline may be from the wall.
 const TOLERANCE: f64 = 1.5;
 /// A building may have wings that are not square to each other.
-const MOST_AXES: usize = 3;
+const MOST_AXES: usize = 4;
 /// The share of the main axis's walls that another axis needs.
-const LEAST_SHARE: f64 = 0.08;
+const LEAST_SHARE: f64 = 0.015;
 /// The walls within this angle of an axis follow it. It is 4°.
 const SPREAD: f64 = 0.07;
 

@@ -1,1 +1,0 @@
-//! Lanes held to plain sampling.
