@@ -96,6 +96,7 @@ pub mod format {
 }
 
 /// Tests a learner's solution: finds its smallest failing input, the mistake's name, and its line.
+#[cfg(feature = "judge")]
 pub mod judge {
     pub use gridtick_judge::{
         Ending, Failure, FailureReplay, Group, GroupReport, Host, Options, OwnProblem, Problem,

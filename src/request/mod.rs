@@ -25,6 +25,7 @@ mod plan_warehouse;
 mod run;
 #[cfg(any(unix, windows))]
 mod sweep;
+#[cfg(feature = "judge")]
 mod test;
 mod time;
 mod view;
@@ -51,6 +52,7 @@ pub use self::plan_warehouse::{
 pub use self::run::{RunFleet, RunSnake, RunVacuum};
 #[cfg(any(unix, windows))]
 pub use self::sweep::Sweep;
+#[cfg(feature = "judge")]
 pub use self::test::{Judged, Judging, LoadedTest, Test};
 pub use self::time::Time;
 pub use self::view::View;
