@@ -235,7 +235,7 @@ impl Sipp {
         self.open.push((label.leg, Reverse(estimate), false, index));
     }
 
-    /// The cost so far, and at least that of the rest of the leg. `None` if it cannot be finished.
+    /// The cost so far, and about that of the rest of the leg. `None` if it cannot be finished.
     fn estimate(&mut self, query: &Query, label: &Label) -> Option<Time> {
         let (table, free_from) = match query.legs.get(label.leg as usize) {
             None | Some(Leg::Move(_)) => return Some(label.end + label.tolls),
@@ -252,7 +252,8 @@ impl Sipp {
         let left = Some(table[label.pose as usize])
             .filter(|&left| left != UNREACHED && free_from < NEVER)?;
         let driving = time_of(left);
-        Some((label.end + driving).max(free_from) + label.tolls + Time::from(left) - driving)
+        let more = Time::from(left) - driving + Time::from(left) / tuning::GREED_PARTS;
+        Some((label.end + driving).max(free_from) + label.tolls + more)
     }
 
     /// When a stop's station is first free for long enough. Without this, a search for a busy station

@@ -127,6 +127,15 @@ struct Claim {
     first: u32,
     /// It is `u32::MAX` if the vehicle stays there.
     last: u32,
+    /// Those two times, which are read far more often than they change.
+    times: [Time; 2],
+}
+
+impl Claim {
+    fn note_times(&mut self, slots: &[Slot]) {
+        let goes = slots.get(self.last as usize).map_or(NEVER, |slot| slot.end);
+        self.times = [slots[self.first as usize].start, goes];
+    }
 }
 
 pub(crate) struct Timetable {
@@ -234,8 +243,11 @@ impl Timetable {
                 Some(own) if goes_on => own.last = last,
                 own => {
                     claimed.extend(own.is_none().then_some(shape));
-                    claims.push(Claim { robot, first: index, last });
+                    claims.push(Claim { robot, first: index, last, times: [0; 2] });
                 }
+            }
+            if let Some(own) = claims.last_mut() {
+                own.note_times(slots);
             }
         };
         standing.clear();
@@ -268,9 +280,8 @@ impl Timetable {
             if robot == but || last < other.done {
                 return None;
             }
-            let comes = if first < other.released { -NEVER } else { other.slots[first].start };
-            let goes =
-                other.slots.get(last).filter(|_| !other.is_halted).map_or(NEVER, |slot| slot.end);
+            let comes = if first < other.released { -NEVER } else { claim.times[0] };
+            let goes = if other.is_halted { NEVER } else { claim.times[1] };
             Some((robot, [comes, goes]))
         })
     }
@@ -289,6 +300,29 @@ impl Timetable {
         let before =
             self.users(next.motion.shape, robot).filter(|(_, [comes, _])| *comes < next.start);
         before.max_by_key(|(_, [_, goes])| *goes).map(|(other, _)| other)
+    }
+
+    /// Has each of these slots of these vehicles start no earlier than `time`, and retimes all.
+    pub(crate) fn set_gates(&mut self, gates: &[(usize, usize)], time: Time) {
+        for &(robot, slot) in gates {
+            self.itineraries[robot].slots[slot].not_before = time;
+        }
+        self.retime(self.now);
+    }
+
+    /// The times of all the unreleased slots.
+    pub(crate) fn times(&self) -> Vec<[Time; 3]> {
+        let slots = self.itineraries.iter().flat_map(Itinerary::unreleased);
+        slots.map(|slot| [slot.start, slot.end, slot.not_before]).collect()
+    }
+
+    /// Puts back the [`times`](Self::times) of the same slots.
+    pub(crate) fn restore(&mut self, times: &[[Time; 3]]) {
+        let slots = self.itineraries.iter_mut().flat_map(|own| &mut own.slots[own.released..]);
+        for (slot, &[start, end, not_before]) in slots.zip(times) {
+            (slot.start, slot.end, slot.not_before) = (start, end, not_before);
+        }
+        self.note_times();
     }
 
     /// Works out all times again from where the vehicles are, and keeps who goes first.
@@ -327,6 +361,18 @@ impl Timetable {
             (slots[index].start, slots[index].end) = (start, end);
             next[robot] += 1;
             heap.extend(slots.get(index + 1).map(|slot| Reverse((slot.start, robot))));
+        }
+        self.note_times();
+    }
+
+    /// Copies the slots' times to their claims, and drops the claims that are over.
+    fn note_times(&mut self) {
+        for claims in &mut self.claims {
+            claims.retain_mut(|claim| {
+                let itinerary = &self.itineraries[claim.robot as usize];
+                claim.note_times(&itinerary.slots);
+                claim.last as usize >= itinerary.done
+            });
         }
     }
 }

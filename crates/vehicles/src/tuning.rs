@@ -8,17 +8,24 @@ pub(crate) const MOTION_PARTS: u32 = 4;
 pub(crate) const REACTION: Time = 600;
 /// The gap that is planned between two vehicles, as a share of what the second loses by stopping.
 /// With less it brakes behind the first, and with more a queue moves up slowly.
-pub(crate) const HEADWAY_SHARE: f64 = 0.5;
-/// How many stops ahead a vehicle is planned. Later ones would be planned again anyway.
-pub(crate) const HORIZON: usize = 2;
-/// The timetable is brought up to date at most this often.
+pub(crate) const HEADWAY_SHARE: f64 = 0.25;
+/// A search takes the cost that is left as larger by this part of it. Its ways are then hardly worse,
+/// and it tries far fewer.
+pub(crate) const GREED_PARTS: Time = 5;
+/// The timetable is brought up to date at most this often, and less often for each hundred vehicles.
 pub(crate) const RETIME: Time = 1000;
 /// How often a vehicle's itinerary is looked at again, and a failed search is tried again.
 pub(crate) const REVIEW: Time = 5000;
 /// A smaller delay is not worth a search, and a smaller gain is not worth a change.
 pub(crate) const WORTH: Time = 1000;
+/// Nor is a delay of less than this part of the trip.
+pub(crate) const WORTH_PARTS: Time = 25;
+/// The chance that an itinerary is searched again at a review, though its forecast has held.
+pub(crate) const SECOND_LOOK: f64 = 0.25;
+/// Holding others back retimes the whole fleet, so it is tried only up to this size, and from this delay.
+pub(crate) const HOLD_BACK: (usize, Time) = (40, 8000);
 /// Attempts to improve an itinerary that is delayed, unless the caller gives a number.
-pub(crate) const ATTEMPTS: u64 = 3;
+pub(crate) const ATTEMPTS: u64 = 5;
 /// A vehicle that has given way for this long since its last stop gives way no more.
 pub(crate) const PATIENCE: Time = 120_000;
 /// A vehicle whose itinerary is taken away keeps its place for this long, to have time to leave.
@@ -47,7 +54,7 @@ pub(crate) const PLACE_IN_LINE: Time = 1500;
 /// What a station takes between two vehicles, beyond its own time.
 pub(crate) const CHANGEOVER: Time = 6000;
 /// The longest that a vehicle is sent out to queue for. It would only stand in the others' way.
-pub(crate) const QUEUE: Time = 45_000;
+pub(crate) const QUEUE: Time = 30_000;
 
 /// The share of a battery that no plan uses. It is for detours.
 pub(crate) const RESERVE: f64 = 0.1;

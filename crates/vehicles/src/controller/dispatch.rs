@@ -1,27 +1,33 @@
 //! Who takes which order.
 //!
 //! A vehicle is free once its last stop is released, so its next trip is planned before it ends this
-//! one. It chooses among the first orders in line, and the very first is passed over only so often.
+//! one. It takes an order that starts at that same station earlier, so as to keep its place there. It
+//! chooses among the first orders in line, and the very first is passed over only so often.
 
-use gridtick_roadmap::PoseId;
+use gridtick_roadmap::{PoseId, Step};
 
 use super::routing::station_of;
 use super::{Controller, millis};
 use crate::guide::{UNREACHED, time_of};
-use crate::timetable::Time;
+use crate::timetable::{Slot, Time};
 use crate::{OrderId, tuning};
 
 /// How far down the line it looks for orders that can be taken now.
 const LOOK: usize = 256;
 
 impl Controller {
+    /// Whether it has no stop left to release, or only one, which is planned.
     pub(super) fn is_free(&self, index: usize) -> bool {
-        let robot = &self.robots[index];
+        let left = self.stops(index).filter(|stop| matches!(stop, Step::Serve { .. })).count();
         !self.timetable.itineraries[index].is_halted
-            && robot
-                .orders
-                .iter()
-                .all(|&order| self.stops_released(index, order) == self.orders[order].errands.len())
+            && (left == 0 || left == 1 && !self.planned_stops(index).is_empty())
+    }
+
+    /// The step after which a free vehicle can do something else.
+    fn last_duty(&self, index: usize) -> &Slot {
+        let itinerary = &self.timetable.itineraries[index];
+        let is_work = |slot: &&Slot| matches!(slot.motion.step, Step::Serve { .. });
+        itinerary.unreleased().iter().rfind(is_work).unwrap_or(itinerary.frontier())
     }
 
     pub(super) fn dispatch(&mut self) {
@@ -38,11 +44,35 @@ impl Controller {
         let mut booked = vec![0; self.roadmap.layout().stations.len()];
         let stops = (0..self.robots.len()).flat_map(|index| self.stops(index));
         stops.filter_map(station_of).for_each(|station| booked[station] += 1);
-        while let Some((index, order)) = self.choose(&free, &booked) {
+        while let Some((index, order, first)) = self.choose(&free, &booked) {
+            free.retain(|&other| other != index && self.robots[other].needs.is_none());
+            let last = self
+                .stops(index)
+                .find(|stop| matches!(stop, Step::Serve { .. }))
+                .and_then(station_of);
+            if last.is_some_and(|last| last != self.orders[order].errands[0]) {
+                continue;
+            }
+            self.head = (first, if self.head.0 == first { self.head.1 + 1 } else { 1 });
             self.orders[order].errands.iter().for_each(|&station| booked[station] += 1);
             self.orders.set_robot(order, Some(self.robots[index].id));
             self.assign(index, order);
-            free.retain(|&other| other != index && self.robots[other].needs.is_none());
+        }
+    }
+
+    /// Puts back in line each order that a vehicle is only to do next, if a new one goes before it.
+    pub(super) fn let_overtake(&mut self, new: OrderId) {
+        for index in 0..self.robots.len() {
+            let &[_, .., next] = &self.robots[index].orders[..] else { continue };
+            let order = &self.orders[next];
+            if order.rank > self.orders[new].rank
+                && order.is_transferable()
+                && self.stops_released(index, next) == 0
+            {
+                self.orders.set_robot(next, None);
+                self.robots[index].orders.pop();
+                self.note_change(index);
+            }
         }
     }
 
@@ -53,8 +83,8 @@ impl Controller {
         self.note_change(index);
     }
 
-    /// The best of the `free` vehicles and the first orders. `booked` has how many go to each station.
-    fn choose(&mut self, free: &[usize], booked: &[Time]) -> Option<(usize, OrderId)> {
+    /// The best of the `free` vehicles and the first orders, and the very first. `booked` has how many go to each station.
+    fn choose(&mut self, free: &[usize], booked: &[Time]) -> Option<(usize, OrderId, OrderId)> {
         let line: Vec<OrderId> =
             self.orders.waiting().take(if free.is_empty() { 0 } else { LOOK }).collect();
         let (mut best, mut first, mut place) = (None, None, 0);
@@ -77,9 +107,7 @@ impl Controller {
                 break;
             }
         }
-        let ((_, index, order), first) = best.zip(first)?;
-        self.head = (first, if self.head.0 == first { self.head.1 + 1 } else { 1 });
-        Some((index, order))
+        best.zip(first).map(|((_, index, order), first)| (index, order, first))
     }
 
     /// The time that would pass before the vehicle began the order, with its waits for busy stations.
@@ -91,7 +119,7 @@ impl Controller {
         stops: &[usize],
         booked: &[Time],
     ) -> Option<Time> {
-        let frontier = self.timetable.itineraries[index].frontier();
+        let frontier = self.last_duty(index);
         let (pose, busy, robot) =
             (frontier.motion.to, (frontier.end - self.now).max(0), &self.robots[index]);
         if robot.needs.is_some()

@@ -245,6 +245,8 @@ impl Controller {
         if let Some(index) = index {
             self.give_up_orders(index);
             self.assign(index, order);
+        } else {
+            self.let_overtake(order);
         }
         self.dispatch_at = -NEVER;
         Ok(())

@@ -3,7 +3,8 @@
 //! A vehicle is planned again before a few of those that it meets on its best way. The change is kept
 //! only if they are all better off together.
 
-use gridtick_roadmap::Step;
+use gridtick_roadmap::{Move, ShapeId, Step};
+use rustc_hash::FxHashSet;
 
 use super::Controller;
 use super::routing::station_of;
@@ -13,6 +14,16 @@ use crate::tuning;
 
 /// An itinerary's place of rest counts for this much less than its time, since most are never reached.
 const FAR_OFF: Time = 16;
+
+/// How a vehicle would go to its planned stops, if it were alone.
+struct Outlook {
+    way: Vec<Move>,
+    /// When it would be done, and how much later it is to be.
+    end: Time,
+    delay: Time,
+    /// Those that it would meet, in that order.
+    rivals: Vec<usize>,
+}
 
 impl Controller {
     /// Looks again at the vehicles whose turn it is. Lateness changes who had best go first.
@@ -40,7 +51,7 @@ impl Controller {
                 None => drop(self.park(index)),
                 Some(end)
                     if (end - self.robots[index].forecast).abs() > 2 * tuning::WORTH
-                        || self.rng.chance(0.25) =>
+                        || self.rng.chance(tuning::SECOND_LOOK) =>
                 {
                     self.improve(index);
                 }
@@ -55,58 +66,61 @@ impl Controller {
 
     pub(super) fn improve(&mut self, index: usize) {
         let mut tried: Vec<Vec<usize>> = Vec::new();
+        let mut outlook = self.outlook(index);
         for attempt in 0..self.attempts.saturating_add(1) {
-            let (delay, mut rivals) = self.rivals(index);
-            if delay < 2 * tuning::WORTH || tried.len() > 1 << rivals.len().min(6) {
+            let Outlook { delay, ref way, .. } = outlook;
+            let mut rivals = outlook.rivals.clone();
+            let is_worth =
+                delay >= 2 * tuning::WORTH + (outlook.end - self.now) / tuning::WORTH_PARTS;
+            if way.is_empty() || !is_worth || tried.len() > 1 << rivals.len().min(6) {
                 break;
             }
+            let (largest_fleet, least_delay) = tuning::HOLD_BACK;
+            let may_hold =
+                attempt == 1 && self.robots.len() <= largest_fleet && delay > least_delay;
             if attempt > 1 {
                 self.rng.shuffle(&mut rivals);
             }
             rivals.truncate(if attempt < 2 { attempt as usize } else { 1 + self.rng.index(3) });
-            if !tried.contains(&rivals) && self.go_first(index, &rivals) {
+            if may_hold && self.hold_back(index, &outlook)
+                || !tried.contains(&rivals) && self.go_first(index, &rivals)
+            {
                 tried.clear();
+                outlook = self.outlook(index);
             }
             tried.push(rivals);
         }
         self.robots[index].forecast = self.last_stop(index).map_or(NEVER, |slot| slot.end);
     }
 
-    /// How much later the vehicle's last stop ends than it would alone, and whom it would meet if it
-    /// went as if alone, in that order.
-    fn rivals(&mut self, index: usize) -> (Time, Vec<usize>) {
+    fn outlook(&mut self, index: usize) -> Outlook {
         let frontier = *self.timetable.itineraries[index].frontier();
-        let (mut pose, mut time, mut rivals) = (frontier.motion.to, frontier.end, Vec::new());
-        let mut momentum = Momentum::after(&frontier.motion);
+        let (mut pose, mut way) = (frontier.motion.to, Vec::new());
         for stop in self.planned_stops(index) {
             let Some(station) = station_of(stop) else { continue };
             let table = self.guide.table(self.robots[index].kind, station);
-            let mut motions: Vec<_> =
-                self.guide.way(&table, pose).map(|(_, motion)| *motion).collect();
-            pose = motions.last().map_or(pose, |motion| motion.to);
-            motions.push(stay(&self.roadmap, pose, stop, self.dwell(stop)));
-            for motion in &motions {
-                let (start, headway) = (time, self.timetable.headway);
-                time += momentum.duration(motion, 0);
-                momentum = Momentum::after(motion);
-                for (other, [comes, goes]) in self.timetable.users(motion.shape, index) {
-                    let can_change = comes > -NEVER
-                        || goes
-                            > self.timetable.itineraries[other].frontier().end + tuning::LONG_WAIT;
-                    let may_change =
-                        self.robots[other].given_way < tuning::PATIENCE && !self.is_pinned(other);
-                    if comes < time + headway
-                        && start < goes + headway
-                        && can_change
-                        && may_change
-                        && !rivals.contains(&other)
-                    {
-                        rivals.push(other);
-                    }
+            way.extend(self.guide.way(&table, pose).map(|(_, motion)| *motion));
+            pose = way.last().map_or(pose, |motion| motion.to);
+            way.push(stay(&self.roadmap, pose, stop, self.dwell(stop)));
+        }
+        let (mut end, mut momentum) = (frontier.end, Momentum::after(&frontier.motion));
+        let (headway, mut rivals) = (self.timetable.headway, Vec::new());
+        for motion in &way {
+            let start = end;
+            end += std::mem::replace(&mut momentum, Momentum::after(motion)).duration(motion, 0);
+            for (other, [comes, goes]) in self.timetable.users(motion.shape, index) {
+                let is_settled = comes == -NEVER
+                    && goes <= self.timetable.itineraries[other].frontier().end + tuning::LONG_WAIT;
+                let may_change =
+                    self.robots[other].given_way < tuning::PATIENCE && !self.is_pinned(other);
+                let meets = comes < end + headway && start < goes + headway;
+                if meets && !is_settled && may_change && !rivals.contains(&other) {
+                    rivals.push(other);
                 }
             }
         }
-        (self.last_stop(index).map_or(0, |slot| slot.end - time), rivals)
+        let delay = self.last_stop(index).map_or(0, |slot| slot.end - end);
+        Outlook { way, end, delay, rivals }
     }
 
     /// When its last stop ends, and what its moves and its place of rest cost.
@@ -123,6 +137,50 @@ impl Controller {
         };
         let rest = time_of(self.guide.rest[itinerary.last().motion.to as usize]) / FAR_OFF;
         [working.last().map_or(0, |slot| slot.end), tolls(working) + tolls(after) / 4 + rest]
+    }
+
+    /// Holds its rivals short of the vehicle's best way, with all who come after them, and plans it
+    /// first. They keep their ways and their order. This lets a vehicle join a convoy through a single
+    /// lane, ahead of the queue at its far end. Returns whether that was better, and so is kept.
+    fn hold_back(&mut self, index: usize, outlook: &Outlook) -> bool {
+        let Outlook { way, end, rivals, .. } = outlook;
+        let in_the_way: FxHashSet<ShapeId> =
+            way.iter().flat_map(|motion| self.roadmap.conflicts(motion.shape)).copied().collect();
+        let gate = |&rival: &usize| {
+            let theirs = &self.timetable.itineraries[rival];
+            let is_clear =
+                |slot: &Slot| !in_the_way.contains(&self.roadmap.pose(slot.motion.from).shape);
+            let entry = |slot: &Slot| is_clear(slot) && in_the_way.contains(&slot.motion.shape);
+            theirs.unreleased().iter().position(entry).map(|slot| (rival, theirs.released + slot))
+        };
+        let gates: Vec<(usize, usize)> = rivals.iter().filter_map(gate).collect();
+        if gates.is_empty() {
+            return false;
+        }
+        let all = 0..self.robots.len();
+        self.timetable.retime(self.timetable.now);
+        let before: Vec<[Time; 2]> = all.clone().map(|robot| self.cost(robot)).collect();
+        let (stops, times) = (self.planned_stops(index), self.timetable.times());
+        let old = self.timetable.replace(index, &[], false);
+        self.timetable.set_gates(&gates, end + tuning::CHANGEOVER);
+        if let Some(slots) = self.search(index, &stops, self.timetable.headway) {
+            self.timetable.replace(index, &slots, true);
+            self.timetable.set_gates(&gates, -NEVER);
+            let after: Vec<[Time; 2]> = all.map(|robot| self.cost(robot)).collect();
+            let losses =
+                || before.iter().zip(&after).map(|(before, after)| (after[0] - before[0]).max(0));
+            let is_fair = losses()
+                .zip(&self.robots)
+                .all(|(loss, robot)| loss == 0 || robot.given_way < tuning::PATIENCE);
+            let total = |costs: &[[Time; 2]]| costs.as_flattened().iter().sum::<Time>();
+            if is_fair && total(&after) + tuning::WORTH <= total(&before) {
+                losses().zip(&mut self.robots).for_each(|(loss, robot)| robot.given_way += loss);
+                return true;
+            }
+        }
+        self.timetable.replace(index, &old, true);
+        self.timetable.restore(&times);
+        false
     }
 
     /// Plans the vehicle again, and then `rivals`. Returns whether that was better, and so is kept.

@@ -200,6 +200,11 @@ impl Controller {
         self.orders.len()
     }
 
+    /// How many orders have no vehicle.
+    pub fn waiting_orders(&self) -> usize {
+        self.orders.len() - self.robots.iter().map(|robot| robot.orders.len()).sum::<usize>()
+    }
+
     /// The steps that are planned for a vehicle and not yet released. They may change.
     pub fn horizon(&self, robot: RobotId) -> impl Iterator<Item = Step> {
         let itinerary = self.indices.get(&robot).map(|&index| &self.timetable.itineraries[index]);
@@ -215,7 +220,7 @@ impl Controller {
 
     /// Brings the timetable up to date, unless it nearly is.
     fn retime(&mut self) {
-        if self.now - self.timetable.now >= tuning::RETIME {
+        if self.now - self.timetable.now >= tuning::RETIME * (1 + self.robots.len() as Time / 100) {
             self.timetable.retime(self.now);
         }
     }

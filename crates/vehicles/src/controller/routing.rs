@@ -1,4 +1,4 @@
-//! Giving each vehicle an itinerary through its next stops.
+//! Giving each vehicle an itinerary through its next stop.
 
 use std::hash::BuildHasher;
 
@@ -50,18 +50,16 @@ impl Controller {
         }
     }
 
-    /// The vehicle's next stops, as far as the barriers let it come.
+    /// What the vehicle does at its next station, if the barriers let it come there. Those stops are
+    /// planned together, or another vehicle might be let in between. Later ones are not, since their
+    /// itineraries would only be in the way until they were planned again.
     fn stops_in_reach(&mut self, index: usize) -> Vec<Step> {
-        let mut stops: Vec<Step> = self.stops(index).take(tuning::HORIZON).collect();
+        let Some(station) = self.stops(index).next().and_then(station_of) else {
+            return Vec::new();
+        };
         let from = self.timetable.itineraries[index].frontier().motion.to;
-        while !self.barriers.is_empty() && !stops.is_empty() {
-            let stations: Vec<usize> = stops.iter().filter_map(|&stop| station_of(stop)).collect();
-            if self.barriers.allow(&self.roadmap, from, &stations, &mut self.seen) {
-                break;
-            }
-            stops.pop();
-        }
-        stops
+        let is_open = self.barriers.allow(&self.roadmap, from, &[station], &mut self.seen);
+        self.stops(index).take_while(|&stop| is_open && station_of(stop) == Some(station)).collect()
     }
 
     /// Plans round the others as they are. Returns whether the vehicle now has an itinerary that will do.
@@ -260,9 +258,6 @@ impl Controller {
             self.robots[*other].forecast = NEVER;
         }
         self.improve(index);
-        // Its later stops are planned at its next review, when the way may be open.
-        let has_more = self.stops(index).nth(1).is_some();
-        self.robots[index].stale_since = has_more.then_some(self.now);
         true
     }
 

@@ -102,6 +102,7 @@ pub fn simulate_until(
         if simulation.now >= f64::from(tick) {
             tick += 1;
             simulation.look_round()?;
+            simulation.do_what_is_due()?;
             if tick % 64 == 0 {
                 let spent = simulation.now / scenario.seconds.unwrap_or(f64::INFINITY);
                 search.report(Standing { spent, ..Standing::default() });
@@ -236,9 +237,11 @@ impl<'a> Simulation<'a> {
                 Due::Chassis(_) | Due::Repair(_) => {}
             }
         }
-        while let Some(order) =
-            self.feed.next(self.now, self.controller.open_orders() < 2 * self.robots.len())
-        {
+        while let Some(order) = self.feed.next(
+            self.now,
+            self.must_plan
+                && self.controller.waiting_orders() < crate::tuning::CHOICE + self.robots.len() / 4,
+        ) {
             let (stops, priority, due) = (order.stops.clone(), order.priority, order.due);
             self.tell(Event::Ordered {
                 order: self.orders.len() as u64,

@@ -27,8 +27,8 @@ pub struct Scenario {
 pub enum Demand {
     /// These, each at its release.
     Orders(Vec<Order>),
-    /// Orders without end, each from a random pick station to a random drop station. As many wait
-    /// as there are vehicles.
+    /// Orders without end, each from a random pick station to a random drop station. A dozen or more
+    /// wait, as in a backlog, and a vehicle takes one that is near.
     #[default]
     Endless,
 }

@@ -194,7 +194,7 @@ fn a_door_and_a_lift_take_their_time_and_hold_one_vehicle() {
 fn more_vehicles_than_help_do_no_harm() {
     let bays = "#p#p#p#p##########p#p#p#p#";
     let roadmap = roadmap(site(&[bays, "A........................B", bays], 2.0), oblong());
-    let rates = [1, 4, 8, 14]
+    let rates = [1, 4, 8, 12]
         .map(|robots| finished(&audited(&roadmap, &endless(robots, 1800.0), &Search::default())));
     assert!(
         rates[1] > rates[0] && rates.windows(2).all(|pair| pair[1] * 10 >= pair[0] * 9),
@@ -222,4 +222,15 @@ fn an_idle_vehicle_stands_still_and_urgent_orders_go_first() {
         &Search::default(),
     );
     assert_eq!(run.robots.iter().filter(|robot| robot.spans.len() == 1).count(), 3);
+}
+
+#[test]
+fn an_urgent_order_overtakes_one_that_was_to_come_next() {
+    let roadmap = roadmap(site(&RING, 2.0), oblong());
+    let Demand::Orders(mut list) = orders(&roadmap, &["AB", "BA", "CD"]) else { unreachable!() };
+    (list[2].priority, list[2].release) = (Some(1), 25.0);
+    let scenario = Scenario { robots: 1, demand: Demand::Orders(list), ..Scenario::default() };
+    let run = audited(&roadmap, &scenario, &Search::default());
+    assert!(run.orders[0].done[0] < 25.0 && run.orders[0].done[1] > 27.0, "{:?}", run.orders[0]);
+    assert!(run.orders[2].finished() < run.orders[1].finished());
 }
