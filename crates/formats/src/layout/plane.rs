@@ -1,6 +1,7 @@
 //! Points, segments and polygons in the plane.
 
-use gridtick_core::layout::{bearing, distance, wrap};
+use gridtick_core::layout::{bearing, wrap};
+use gridtick_search::plane::{self, gap_between};
 
 pub(super) type Point = [f64; 2];
 
@@ -14,24 +15,19 @@ pub(super) fn bend(before: Point, at: Point, after: Point) -> f64 {
     wrap(bearing(at, after) - bearing(before, at)).abs()
 }
 
+fn vector([x, y]: Point) -> plane::Point {
+    plane::Point::new(x, y)
+}
+
 /// The point of a segment that is nearest to `point`.
 pub(super) fn nearest(point: Point, [from, to]: [Point; 2]) -> Point {
-    let along = (point[0] - from[0]) * (to[0] - from[0]) + (point[1] - from[1]) * (to[1] - from[1]);
-    let squared = distance(from, to).powi(2);
-    if squared > 0.0 { between(from, to, (along / squared).clamp(0.0, 1.0)) } else { from }
+    let found = vector(point).nearest_on(vector(from), vector(to));
+    [found.x, found.y]
 }
 
 /// The least distance between two segments.
 pub(super) fn gap(one: [Point; 2], other: [Point; 2]) -> f64 {
-    let side = |[a, b]: [Point; 2], c: Point| {
-        (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
-    };
-    let parts = |line, [a, b]: [Point; 2]| side(line, a) * side(line, b) < 0.0;
-    if parts(one, other) && parts(other, one) {
-        return 0.0;
-    }
-    let ends = [(one[0], other), (one[1], other), (other[0], one), (other[1], one)];
-    ends.into_iter().map(|(end, line)| distance(end, nearest(end, line))).fold(f64::MAX, f64::min)
+    gap_between(one.map(vector), other.map(vector))
 }
 
 pub(super) fn sides(polygon: &[Point]) -> impl Iterator<Item = [Point; 2]> {

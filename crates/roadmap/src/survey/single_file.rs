@@ -1,0 +1,112 @@
+//! Stretches of lane: those on which vehicles cannot pass, and those that they cannot use.
+
+use std::collections::BTreeMap;
+
+use gridtick_core::layout::{Edge, Layout, Placement, bearing};
+use gridtick_search::UnionFind;
+
+use super::edge_of;
+use crate::{Move, Roadmap, Step};
+
+/// Two drives meet head on if the cosine of the angle between them is below this.
+const HEAD_ON: f64 = -0.9;
+/// A stretch that is no longer than so many vehicles is only a bay.
+const BAY: f64 = 3.0;
+
+/// Lanes that hang together.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Stretch {
+    /// An edge of each of its lanes.
+    pub edges: Vec<usize>,
+    /// The nodes at which it ends. A ring has none.
+    pub ends: Vec<usize>,
+    /// The length of its lanes, of which a two-way one counts once.
+    pub metres: f64,
+    /// A place on it.
+    pub middle: Placement,
+}
+
+/// The lanes on which every drive meets one that comes the other way, from junction to junction.
+pub(super) fn stretches(roadmap: &Roadmap, kind: usize) -> Vec<Stretch> {
+    let layout = &roadmap.layout;
+    let is_drive = |own: &&Move| matches!(own.step, Step::Drive { .. });
+    let travel = |own: &Move| {
+        bearing(roadmap.pose(own.from).at.position, roadmap.pose(own.to).at.position)
+    };
+    let mut in_shapes = vec![Vec::new(); roadmap.shapes()];
+    let kinds = 0..roadmap.vehicles.len();
+    for own in kinds.flat_map(|kind| roadmap.main_moves(kind)).filter(is_drive) {
+        in_shapes[own.shape as usize].push((edge_of(own), travel(own)));
+    }
+    let mut is_single = vec![None; layout.edges.len()];
+    for own in roadmap.main_moves(kind).filter(is_drive) {
+        let (edge, way) = (edge_of(own), travel(own));
+        let mut near = roadmap.conflicts(own.shape).iter().flat_map(|&at| &in_shapes[at as usize]);
+        let is_met = near.any(|other| other.0 != edge && (other.1 - way).cos() < HEAD_ON);
+        if let Some(edge) = edge {
+            *is_single[edge].get_or_insert(true) &= is_met;
+        }
+    }
+    let mut neighbours = vec![0; layout.nodes.len()];
+    for &(one, other) in lanes(layout, |edge| is_single[edge].is_some()).keys() {
+        neighbours[one] += 1;
+        neighbours[other] += 1;
+    }
+    let single = lanes(layout, |edge| is_single[edge] == Some(true));
+    let mut all = group(layout, &single, |node| neighbours[node] <= 2);
+    all.retain(|stretch| stretch.metres > BAY * roadmap.vehicles[kind].outline().sides()[0]);
+    all
+}
+
+/// The kind's own lanes on which it never drives in its main part.
+pub(super) fn unused(roadmap: &Roadmap, kind: usize) -> Vec<Stretch> {
+    let (layout, vehicle) = (&roadmap.layout, &roadmap.vehicles[kind]);
+    let mut is_used = vec![false; layout.edges.len()];
+    roadmap.main_moves(kind).filter_map(edge_of).for_each(|edge| is_used[edge] = true);
+    let used = lanes(layout, |edge| is_used[edge]);
+    let mut own = lanes(layout, |edge| {
+        let users = &layout.edges[edge].users;
+        users.is_empty() || vehicle.lanes.as_ref().is_none_or(|lanes| users.contains(lanes))
+    });
+    own.retain(|ends, _| !used.contains_key(ends));
+    group(layout, &own, |_| true)
+}
+
+/// An edge for each pair of nodes that one of the chosen edges joins.
+fn lanes(layout: &Layout, is_chosen: impl Fn(usize) -> bool) -> BTreeMap<(usize, usize), usize> {
+    let chosen = layout.edges.iter().enumerate().filter(|&(index, _)| is_chosen(index));
+    chosen.map(|(index, &Edge { from, to, .. })| ((from.min(to), from.max(to)), index)).collect()
+}
+
+/// Joins `lanes` at each node through which a stretch `goes_on`.
+fn group(
+    layout: &Layout,
+    lanes: &BTreeMap<(usize, usize), usize>,
+    goes_on: impl Fn(usize) -> bool,
+) -> Vec<Stretch> {
+    let (mut sets, mut first_at) = (UnionFind::new(layout.edges.len()), BTreeMap::new());
+    for (&(one, other), &edge) in lanes {
+        for node in [one, other].into_iter().filter(|&node| goes_on(node)) {
+            sets.join(*first_at.entry(node).or_insert(edge), edge);
+        }
+    }
+    let mut groups = BTreeMap::<usize, Vec<usize>>::new();
+    lanes.values().for_each(|&edge| groups.entry(sets.root(edge)).or_default().push(edge));
+    let length = |edge: &usize| layout.length(&layout.edges[*edge]);
+    let stretch = |edges: Vec<usize>| {
+        let mut uses = BTreeMap::<usize, usize>::new();
+        for &Edge { from, to, .. } in edges.iter().map(|&edge| &layout.edges[edge]) {
+            [from, to].iter().for_each(|&node| *uses.entry(node).or_default() += 1);
+        }
+        let longest = *edges.iter().max_by(|a, b| length(a).total_cmp(&length(b)))?;
+        Some(Stretch {
+            ends: uses.into_iter().filter(|own| own.1 == 1).map(|own| own.0).collect(),
+            metres: edges.iter().map(length).sum(),
+            middle: layout.along(&layout.edges[longest], length(&longest) / 2.0, false),
+            edges,
+        })
+    };
+    let mut all: Vec<_> = groups.into_values().filter_map(stretch).collect();
+    all.sort_by(|a, b| b.metres.total_cmp(&a.metres));
+    all
+}
