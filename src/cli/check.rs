@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use gridtick_formats::{lif_caveat, write_lif};
 
 use crate::cli::replay::ReplayArgs;
 use crate::cli::{Verdict, args, output};
-use crate::format;
 use crate::request::{Check, Checked, Request, Watch};
 
 #[derive(clap::Args)]
@@ -46,8 +46,8 @@ pub(crate) fn main(args: &Args) -> Result<Verdict> {
     let loaded = args::load(|files| args.request.load(files))?;
     let Checked { mut report, site } = args.request.work(&loaded, &Watch::default())?;
     if let Some(path) = &args.out {
-        output::write_file(path, |out| format::write_lif(&site.layout, &site.vehicles, out));
-        if let Some(caveat) = format::lif_caveat(&site.layout) {
+        output::write_file(path, |out| write_lif(&site.layout, &site.vehicles, out));
+        if let Some(caveat) = lif_caveat(&site.layout) {
             output::warning(format_args!("{}: {caveat}", path.display()));
         }
     }

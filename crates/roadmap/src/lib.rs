@@ -13,8 +13,10 @@ mod lists;
 mod locate;
 mod roadmap;
 mod shapes;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 pub use locate::Approach;
 pub use roadmap::{Move, MoveId, Pose, PoseId, Roadmap, ShapeId, Step};
+pub use survey::{Barrier, Obstruction, Stretch, Survey};

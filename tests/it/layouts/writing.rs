@@ -1,6 +1,6 @@
 //! LIF as gridtick writes it.
 
-use gridtick::format::write_lif;
+use gridtick_formats::write_lif;
 use gridtick::load::LoadedSite;
 use gridtick_core::layout::{Edge, Layout};
 use serde_json::{Value, json};

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use gridtick_core::layout::{Edge, Layout, Placement, bearing};
-use gridtick_search::UnionFind;
 
 use super::edge_of;
 use crate::{Move, Roadmap, Step};
@@ -84,14 +83,24 @@ fn group(
     lanes: &BTreeMap<(usize, usize), usize>,
     goes_on: impl Fn(usize) -> bool,
 ) -> Vec<Stretch> {
-    let (mut sets, mut first_at) = (UnionFind::new(layout.edges.len()), BTreeMap::new());
-    for (&(one, other), &edge) in lanes {
-        for node in [one, other].into_iter().filter(|&node| goes_on(node)) {
-            sets.join(*first_at.entry(node).or_insert(edge), edge);
+    let ends = |edge: usize| [layout.edges[edge].from, layout.edges[edge].to];
+    let mut joints = BTreeMap::<usize, Vec<usize>>::new();
+    for &edge in lanes.values() {
+        for node in ends(edge).into_iter().filter(|&node| goes_on(node)) {
+            joints.entry(node).or_default().push(edge);
         }
     }
-    let mut groups = BTreeMap::<usize, Vec<usize>>::new();
-    lanes.values().for_each(|&edge| groups.entry(sets.root(edge)).or_default().push(edge));
+    let mut is_taken = vec![false; layout.edges.len()];
+    let groups = lanes.values().map(|&first| {
+        let (mut open, mut edges) = (vec![first], Vec::new());
+        while let Some(edge) = open.pop() {
+            if !std::mem::replace(&mut is_taken[edge], true) {
+                open.extend(ends(edge).iter().filter_map(|node| joints.remove(node)).flatten());
+                edges.push(edge);
+            }
+        }
+        edges
+    });
     let length = |edge: &usize| layout.length(&layout.edges[*edge]);
     let stretch = |edges: Vec<usize>| {
         let mut uses = BTreeMap::<usize, usize>::new();
@@ -106,7 +115,7 @@ fn group(
             edges,
         })
     };
-    let mut all: Vec<_> = groups.into_values().filter_map(stretch).collect();
+    let mut all: Vec<_> = groups.filter_map(stretch).collect();
     all.sort_by(|a, b| b.metres.total_cmp(&a.metres));
     all
 }
