@@ -2,7 +2,7 @@
 //! from its LIF.
 #![no_main]
 
-use gridtick::format::{self, Files};
+use gridtick::format::Files;
 use gridtick::load::SiteSource;
 use gridtick_fuzz::accepted;
 
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     (bare.layout, bare.vehicle) = (Some("layout".into()), vec!["vehicle".into()]);
     if let Some(site) = accepted(bare.load(&mut sound.clone().with_file("layout", bytes))) {
         let mut lif = Vec::new();
-        format::write_lif(&site.layout, &site.vehicles, &mut lif).unwrap();
+        gridtick_formats::write_lif(&site.layout, &site.vehicles, &mut lif).unwrap();
         let again = bare.load(&mut sound.clone().with_file("layout", lif)).unwrap().layout;
         assert_eq!((again.edges.len(), again.blocks.len()), (site.layout.edges.len(), site.layout.blocks.len()));
     }

@@ -31,12 +31,13 @@ from .planners import CoveragePlan, FleetPlan, plan_fleet, plan_vacuum
 from .plans import Plan, ReadPlan, read_plan
 from .reports import Progress, Report
 from .runs import LoggedOrder, Poses, Run, RunAudit, RunFinding, read_run
+from .sites import SiteCheck, SiteFinding, check
 from .studies import FleetSizes, read_study
 from .sweeps import sweep
 from .warehouse import (
-    VehicleRun,
     Task,
     Tick,
+    VehicleRun,
     Warehouse,
     WarehouseRun,
     compare_fleet_sizes,
@@ -78,16 +79,18 @@ __all__ = [
     "RunFinding",
     "Scenario",
     "Serve",
+    "SiteCheck",
+    "SiteFinding",
     "SnakeRun",
     "Task",
     "Tick",
     "VacuumRun",
     "VehicleRun",
     "Warehouse",
-    "read_study",
     "WarehouseRun",
     "__version__",
     "audit",
+    "check",
     "compare_fleet_sizes",
     "count_risks",
     "distances",
@@ -100,6 +103,7 @@ __all__ = [
     "read_plan",
     "read_run",
     "read_scenario",
+    "read_study",
     "run",
     "shortest_path",
     "sweep",

@@ -14,19 +14,17 @@ __all__ = [
     "Map",
     "Plan",
     "Run",
-    "Tested",
     "Site",
+    "Tested",
     "Warehouse",
-    "measure",
-    "read_study",
-    "study_page",
-    "tell_study",
     "audit",
+    "check",
     "command",
     "distances",
     "execute",
     "frame",
     "generate",
+    "measure",
     "page",
     "plan_fleet",
     "plan_vacuum",
@@ -34,11 +32,14 @@ __all__ = [
     "read_plan",
     "read_run",
     "read_scenario",
+    "read_study",
     "run",
     "save_bytes",
     "save_graph",
     "save_replay",
     "shortest_path",
+    "study_page",
+    "tell_study",
     "test",
     "test_group",
 ]
@@ -72,6 +73,8 @@ class Run:
     def poses(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]: ...
     def audit(self, arguments: _Arguments) -> tuple[str, str]: ...
     def save(self, arguments: _Arguments) -> None: ...
+    def save_lif(self, arguments: _Arguments) -> None: ...
+    def marked(self, marks: list[tuple[int, list[float], str]]) -> Run: ...
     def save_poses(self, arguments: _Arguments) -> None: ...
     def save_order_log(self, arguments: _Arguments) -> None: ...
     def save_replay(self, arguments: _Arguments) -> None: ...
@@ -164,6 +167,9 @@ def read_study(path: _Path) -> str: ...
 def study_page(study: str, beside: str | None, replay: str | None) -> str: ...
 def tell_study(study: str, beside: str | None) -> tuple[str, str, bytes, bytes]: ...
 def audit(arguments: _Arguments) -> tuple[str, str, Plan | Run]: ...
+def check(
+    arguments: _Arguments,
+) -> tuple[str, str, Run, list[tuple[int, list[float], str]]]: ...
 def read_run(arguments: _Arguments) -> Run: ...
 def command(arguments: Sequence[str]) -> int: ...
 def distances(map: Map, goal: ArrayLike) -> _Cells: ...

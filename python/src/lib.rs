@@ -18,6 +18,7 @@ mod plan;
 mod planners;
 mod replay;
 mod run;
+mod site;
 mod study;
 mod sweep;
 mod vehicle_run;
@@ -48,6 +49,7 @@ mod _native {
         planners::{plan_fleet, plan_vacuum},
         replay::{frame, page, save_replay},
         run::{generate, run},
+        site::check,
         study::{Site, measure, read_study, study_page, tell_study},
         sweep::Agenda,
         vehicle_run::{NativeRun, read_run},

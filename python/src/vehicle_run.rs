@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridtick::format::{self, Text};
 use gridtick::layout::Run;
-use gridtick::replay::{Medium, RunOptions, RunReplay};
+use gridtick::replay::{Medium, RunOptions, RunReplay, SiteMark};
 use gridtick::report::RunAudit;
 use gridtick::{Error, ErrorKind};
 use numpy::ndarray::{Array1, Array2, Array3, ArrayView1, s};
@@ -29,6 +29,9 @@ type Poses<'py> = (
     Bound<'py, PyArray2<f64>>,
 );
 
+/// A level, a place on it, and what to say of that.
+pub(crate) type Mark = (usize, [f64; 2], String);
+
 #[derive(Clone)]
 #[pyclass(frozen, name = "Run", module = "gridtick._native")]
 pub(crate) struct NativeRun {
@@ -37,11 +40,13 @@ pub(crate) struct NativeRun {
     title: String,
     /// What a replay says over the site.
     pub(crate) caption: Option<String>,
+    /// The places that a replay points out. A pickle leaves them to whoever gave them.
+    marks: Vec<SiteMark>,
 }
 
 impl NativeRun {
     pub(crate) fn new(run: impl Into<Arc<Run>>, title: impl Into<String>) -> Self {
-        Self { run: run.into(), title: title.into(), caption: None }
+        Self { run: run.into(), title: title.into(), caption: None, marks: Vec::new() }
     }
 
     fn with_replay<T: Send + 'static>(
@@ -49,9 +54,13 @@ impl NativeRun {
         arguments: &Arguments,
         draw: impl FnOnce(&RunReplay) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let Self { run, title, caption } = self.clone();
-        let options =
-            RunOptions { caption, seconds: replay::ticks(arguments)?, ..RunOptions::default() };
+        let Self { run, title, caption, marks } = self.clone();
+        let options = RunOptions {
+            caption,
+            marks,
+            seconds: replay::ticks(arguments)?,
+            ..RunOptions::default()
+        };
         Ok(job::run(arguments, move |_| draw(&RunReplay::new(&run, &options.with_input(title))?))?)
     }
 
@@ -142,6 +151,20 @@ impl NativeRun {
 
     fn save(&self, arguments: Arguments) -> Result<()> {
         self.write(&arguments, |run, out| format::write_run(run, out))
+    }
+
+    fn save_lif(&self, arguments: Arguments) -> Result<()> {
+        let (file, run) = (plan::file(&arguments)?, Arc::clone(&self.run));
+        Ok(job::run(&arguments, move |job| {
+            job.warn(gridtick_formats::lif_caveat(&run.layout));
+            Ok(file.write(|out| gridtick_formats::write_lif(&run.layout, &run.vehicles, out))?)
+        })?)
+    }
+
+    /// The same run, whose replay points out these places.
+    fn marked(&self, marks: Vec<Mark>) -> Self {
+        let mark = |(level, position, text)| SiteMark { level, position, text };
+        Self { marks: marks.into_iter().map(mark).collect(), ..self.clone() }
     }
 
     fn save_poses(&self, arguments: Arguments) -> Result<()> {

@@ -36,9 +36,14 @@ pub(crate) struct Args {
 
 pub(crate) fn main(args: &Args) -> Result<Verdict> {
     if let Some(path) = &args.out {
-        let is_other = |ending: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-        if let Some(ending) = ["xml", "yaml", "yml", "geojson", "html", "png"].into_iter().find(is_other) {
-            bail!("--out writes LIF, which is not .{ending}\n  help: end its name with .lif.json, and draw the site with --replay");
+        let is_other =
+            |ending: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+        if let Some(ending) =
+            ["xml", "yaml", "yml", "geojson", "html", "png"].into_iter().find(is_other)
+        {
+            bail!(
+                "--out writes LIF, which is not .{ending}\n  help: end its name with .lif.json, and draw the site with --replay"
+            );
         }
         output::check_writable(path)?;
     }

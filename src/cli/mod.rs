@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod check;
 mod claims;
 mod execute;
 mod generate;
@@ -55,6 +56,8 @@ enum Command {
   gridtick plan vacuum --map examples/flat.yaml --robot-radius 0.17 --first --waypoints route.csv"
     )]
     Plan(Planner),
+    /// Check a site for its vehicles: what they cannot reach, and how many it holds
+    Check(Box<check::Args>),
     /// Check a plan from any solver
     Audit(Box<audit::Args>),
     /// Run a plan with late robots, and save the waits that keep them apart
@@ -142,6 +145,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Plan(Planner::Vacuum(args)) => plan_vacuum::main(*args),
         Command::Plan(Planner::Warehouse(args)) => plan_warehouse::main(*args),
         Command::Audit(args) => audit::main(&args),
+        Command::Check(args) => check::main(&args),
         Command::Execute(args) => execute::main(&args),
         Command::View(args) => view::main(*args),
         #[cfg(feature = "judge")]

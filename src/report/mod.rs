@@ -13,6 +13,7 @@ mod real;
 mod real_routes;
 mod run;
 mod run_audit;
+mod site;
 mod sweep;
 mod warehouse;
 
@@ -26,6 +27,7 @@ pub use fleet::FleetPlan;
 pub use real_routes::RealRoutes;
 pub use run::{FleetRun, SnakeRun, VacuumRun};
 pub use run_audit::{RunAudit, RunFinding};
+pub use site::{SiteCheck, SiteFault, SiteFinding};
 pub use sweep::{Sweep, SweepRun};
 pub(crate) use warehouse::order_times;
 pub use warehouse::{Jam, Limit, Place, SingleRun, StationUse, VehicleRun, WarehouseRun};

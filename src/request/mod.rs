@@ -15,6 +15,7 @@
 //! ```
 
 mod audit;
+mod check;
 mod execute;
 mod generate;
 mod keys;
@@ -40,6 +41,7 @@ use serde::de::DeserializeOwned;
 use web_time::Instant;
 
 pub use self::audit::{Audit, Audited, Tolerated};
+pub use self::check::{Check, Checked};
 pub use self::execute::{Execute, Executed};
 pub use self::generate::{GenFleet, GenSnake, GenVacuum, Generated, Sides};
 pub use self::keys::defaults;

@@ -8,6 +8,7 @@ mod execute;
 mod formats;
 mod jams;
 mod judge;
+mod layouts;
 mod library;
 mod manual;
 mod plan_fleet;

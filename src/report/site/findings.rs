@@ -96,7 +96,9 @@ pub(super) fn all(
     }
     if let Some(charged) = charged.filter(|&charged| charged > 0) {
         let vehicles = counted(charged as u64, "vehicle");
-        let text = format!("The chargers can keep at most {vehicles} at work all day. More would queue to charge.");
+        let text = format!(
+            "The chargers can keep at most {vehicles} at work all day. More would queue to charge."
+        );
         all.push(site.finding(SiteFault::Charging, text, None));
     }
     for (vehicle, survey) in vehicles.iter().zip(surveys) {
@@ -107,7 +109,9 @@ pub(super) fn all(
         }
         if let Some(battery) = vehicle.battery.filter(|_| chargers(layout, survey).is_empty()) {
             let hours = battery.hours;
-            let text = format!("No charger is in reach, so a vehicle must stop after {hours:.1} hours of work.");
+            let text = format!(
+                "No charger is in reach, so a vehicle must stop after {hours:.1} hours of work."
+            );
             all.push(teller.finding(SiteFault::Charging, text, None));
         }
         all.extend(survey.unused.iter().map(|own| teller.stretch(SiteFault::UnusedLanes, own)));
@@ -125,7 +129,8 @@ pub(super) fn all(
 /// The first node of each charger that a kind reaches.
 fn chargers(layout: &Layout, survey: &Survey) -> BTreeSet<usize> {
     let stations = layout.stations.iter().zip(&survey.barriers);
-    let reached = stations.filter(|(own, barrier)| own.kind == StationKind::Charger && barrier.is_none());
+    let reached =
+        stations.filter(|(own, barrier)| own.kind == StationKind::Charger && barrier.is_none());
     reached.map(|(station, _)| station.nodes[0]).collect()
 }
 

@@ -53,7 +53,8 @@ pub struct SiteCheck {
 impl SiteCheck {
     pub(crate) fn new(roadmap: &Roadmap, most_robots: usize, defaults: Vec<Message>) -> Self {
         let layout = roadmap.layout();
-        let surveys: Vec<_> = (0..roadmap.vehicles().len()).map(|own| roadmap.survey(own)).collect();
+        let surveys: Vec<_> =
+            (0..roadmap.vehicles().len()).map(|own| roadmap.survey(own)).collect();
         let is_lost = |&station: &usize| surveys.iter().all(|own| own.barriers[station].is_some());
         let lost = (0..layout.stations.len()).filter(is_lost);
         let out_of_reach: Vec<_> = lost.map(|own| layout.stations[own].name.clone()).collect();
@@ -83,7 +84,8 @@ impl SiteCheck {
     /// The same in words.
     pub fn summary(&self) -> Message {
         let some = |count: usize, noun| counted(count as u64, noun);
-        let levels = if self.levels > 1 { format!(" on {} levels", self.levels) } else { String::new() };
+        let levels =
+            if self.levels > 1 { format!(" on {} levels", self.levels) } else { String::new() };
         let mut lines = vec![
             format!(
                 "{}: {}, {} and {:.0} m of lanes{levels}.",
@@ -110,7 +112,8 @@ impl SiteCheck {
             lines.extend(sort.iter().take(TOLD).map(|finding| format!("  {}", finding.text)));
             lines.extend((sort.len() > TOLD).then(|| format!("  and {} more", sort.len() - TOLD)));
         }
-        let mut lines: Vec<_> = lines.into_iter().map(|own| Message::from(own).printable()).collect();
+        let mut lines: Vec<_> =
+            lines.into_iter().map(|own| Message::from(own).printable()).collect();
         if !self.defaults.is_empty() {
             lines.push("\nDefaults:".into());
             lines.extend(self.defaults.iter().map(|own| Message::from("  ").then(own.clone())));
@@ -126,13 +129,17 @@ impl SiteCheck {
             1 => "1 station is out of reach. ".to_owned(),
             lost => format!("{lost} stations are out of reach. "),
         };
-        format!("{reach}The site holds {} with no jam.", counted(self.most_robots as u64, "vehicle"))
+        format!(
+            "{reach}The site holds {} with no jam.",
+            counted(self.most_robots as u64, "vehicle")
+        )
     }
 
     /// How to draw `layout`, with the gravest findings of each sort marked.
     pub fn drawing(&self, layout: &Layout) -> RunOptions {
         let mark = |finding: &SiteFinding| {
-            let level = layout.levels.iter().position(|own| Some(&own.name) == finding.map.as_ref());
+            let level =
+                layout.levels.iter().position(|own| Some(&own.name) == finding.map.as_ref());
             Some(SiteMark { level: level?, position: finding.xy?, text: finding.text.clone() })
         };
         let sorts = self.findings.chunk_by(|one, next| one.kind == next.kind);

@@ -37,7 +37,10 @@ fn it_says_why_a_station_is_out_of_reach() {
         let report = json(&mut check(&scratch, &layout, CARRIER), 1);
         assert_eq!(report["out_of_reach"], serde_json::json!(["X"]));
         assert!(texts(&report, "out_of_reach")[0].contains(why), "{report}");
-        assert_eq!(texts(&report, "no_turning").iter().any(|own| own.contains("`X`")), why == "cannot turn");
+        assert_eq!(
+            texts(&report, "no_turning").iter().any(|own| own.contains("`X`")),
+            why == "cannot turn"
+        );
         if ["does not reverse", "cannot turn"].contains(&why) {
             json(&mut check(&scratch, &layout, &CARRIER.replace('}', ", reverses: true}")), 0);
         }
@@ -67,7 +70,10 @@ fn it_finds_single_file_and_what_stands_in_the_way() {
     assert!(stretches.contains(&"10.0 m from `A` (0.0, 0.0) to `j` (10.0, 0.0) is single file."));
 
     let ring = json(&mut check(&scratch, &lif(&CORNERS, &RING), CARRIER), 0);
-    assert_eq!((texts(&ring, "single_file").len(), texts(&ring, "station_blocks_lane").len()), (0, 4));
+    assert_eq!(
+        (texts(&ring, "single_file").len(), texts(&ring, "station_blocks_lane").len()),
+        (0, 4)
+    );
     assert!(texts(&ring, "station_blocks_lane")[0].contains("50% of trips, and cuts off 2"));
 }
 
@@ -82,7 +88,10 @@ fn it_says_whether_the_chargers_are_enough() {
     let none = with("hours: 8, charge_hours: 1", "name,kind\nA,pick");
     assert!(texts(&none, "charging")[0].contains("No charger"));
     let few = with("hours: 2, charge_hours: 1", "name,kind\nA,charger");
-    assert!(few["robots_charged"] == 3 && texts(&few, "charging")[0].contains("at most 3"), "{few}");
+    assert!(
+        few["robots_charged"] == 3 && texts(&few, "charging")[0].contains("at most 3"),
+        "{few}"
+    );
     let enough = with("hours: 99, charge_hours: 1", "name,kind\nA,charger");
     assert!(enough["robots_charged"] == 100 && texts(&enough, "charging").is_empty());
 }

@@ -12,8 +12,13 @@ use gridtick_core::layout::{Edge, Layout, StationKind};
 use serde_json::{Value, json};
 
 const CARRIER: &str = "{name: carrier, length: 0.9, width: 0.6, speed: 1.5}";
-const SAMPLES: [&str; 5] =
-    ["arc.lif.json", "two-floors.building.yaml", "two-floors.nav.yaml", "plant.xml", "route.geojson"];
+const SAMPLES: [&str; 5] = [
+    "arc.lif.json",
+    "two-floors.building.yaml",
+    "two-floors.nav.yaml",
+    "plant.xml",
+    "route.geojson",
+];
 
 fn sample(name: &str) -> String {
     std::fs::read_to_string(format!("tests/data/layouts/{name}")).unwrap()

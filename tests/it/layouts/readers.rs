@@ -47,7 +47,8 @@ fn plain_point(degree: usize, knots: &[f64], controls: &[[f64; 3]], at: f64) -> 
         rise(index) * basis(knots, index, degree - 1, at)
             + (1.0 - rise(index + 1)) * basis(knots, index + 1, degree - 1, at)
     }
-    let weighted = || (0..).zip(controls).map(|(i, own)| (own, own[2] * basis(knots, i, degree, at)));
+    let weighted =
+        || (0..).zip(controls).map(|(i, own)| (own, own[2] * basis(knots, i, degree, at)));
     let total: f64 = weighted().map(|own| own.1).sum();
     [0, 1].map(|axis| weighted().map(|(own, weight)| own[axis] * weight).sum::<f64>() / total)
 }
@@ -58,21 +59,25 @@ fn any_nurbs_is_followed_closely_and_bends_little_at_each_point() {
     for _ in 0..40 {
         let (degree, spans) = (2 + random.index(3), 1 + random.index(3));
         let mut number = || random.index(1000) as f64 / 250.0;
-        let controls: Vec<_> =
-            (0..degree + spans).map(|at| [3.0 * at as f64, number(), 1.0 + number() / 2.0]).collect();
+        let controls: Vec<_> = (0..degree + spans)
+            .map(|at| [3.0 * at as f64, number(), 1.0 + number() / 2.0])
+            .collect();
         let knot = |at: usize| at.saturating_sub(degree).min(spans) as f64 / spans as f64;
         let knots: Vec<_> = (0..=controls.len() + degree).map(knot).collect();
-        let points: Vec<_> = controls.iter().map(|[x, y, w]| json!({"x": x, "y": y, "weight": w})).collect();
+        let points: Vec<_> =
+            controls.iter().map(|[x, y, w]| json!({"x": x, "y": y, "weight": w})).collect();
         let curve = json!({"degree": degree, "knotVector": knots, "controlPoints": points});
         let [a, b] = [("a", controls[0]), ("b", controls[controls.len() - 1])]
             .map(|(id, [x, y, _])| format!("{id} {x} {y}"));
-        let layout = Site::new(&lif(&[&a, &b], &[&format!("a b \"trajectory\": {curve}")])).load().layout;
+        let layout =
+            Site::new(&lif(&[&a, &b], &[&format!("a b \"trajectory\": {curve}")])).load().layout;
         let [edge] = &layout.edges[..] else { panic!("{curve} has a corner") };
         assert!(sharpest(&layout, edge) < 3.5, "{curve}");
         for step in 0..50 {
             let point = plain_point(degree, &knots, &controls, f64::from(step) / 50.0);
             let off = |[from, to]: [[f64; 2]; 2]| {
-                let [point, from, to] = [point, from, to].map(|[x, y]| gridtick_search::plane::Point::new(x, y));
+                let [point, from, to] =
+                    [point, from, to].map(|[x, y]| gridtick_search::plane::Point::new(x, y));
                 point.distance_to_segment(from, to)
             };
             assert!(layout.segments(edge).map(off).fold(f64::MAX, f64::min) < 0.02, "{curve}");
@@ -96,12 +101,23 @@ fn a_rule_that_cannot_be_kept_is_refused_by_name_unless_it_is_waived() {
         ("vehicleOrientation", "1.5708"),
         ("vehicleOrientation", "180"),
         ("maxHeight", "2.1"),
-        ("trajectory", r#"{"knotVector": [0, 0, 1, 1], "controlPoints": [{"x": 0, "y": 0}, {"x": 9, "y": 9}]}"#),
-        ("trajectory", r#"{"knotVector": [0, 1], "controlPoints": [{"x": 0, "y": 0}, {"x": 5, "y": 0}]}"#),
+        (
+            "trajectory",
+            r#"{"knotVector": [0, 0, 1, 1], "controlPoints": [{"x": 0, "y": 0}, {"x": 9, "y": 9}]}"#,
+        ),
+        (
+            "trajectory",
+            r#"{"knotVector": [0, 1], "controlPoints": [{"x": 0, "y": 0}, {"x": 5, "y": 0}]}"#,
+        ),
     ] {
         let file = lif(&["A 0 0", "B 5 0"], &["B A", &format!("A B \"{rule}\": {value}")]);
         let line = 1 + file.lines().position(|line| line.contains("\"A-B\"")).unwrap();
-        Site::new(&file).assert_refused(&[&format!("layout:{line}:"), rule, "`A-B`", "ignore_rule"]);
+        Site::new(&file).assert_refused(&[
+            &format!("layout:{line}:"),
+            rule,
+            "`A-B`",
+            "ignore_rule",
+        ]);
         let warnings = Site::new(&file).option("ignore_rule", json!([rule])).warnings();
         assert!(warnings.contains(&format!("`{rule}` is ignored: `A-B`")), "{warnings}");
     }
@@ -131,7 +147,10 @@ fn an_edge_between_levels_is_a_lift_or_a_ramp_for_one_vehicle() {
         file["layouts"][0]["nodes"][node]["mapId"] = map.into();
     }
     let layout = Site::new(&file.to_string()).option("lift_seconds", json!(12)).load().layout;
-    assert_eq!(blocks(&layout), [("A-B", BlockKind::Lift, 2, 2), ("C-D", BlockKind::Exclusive, 2, 2)]);
+    assert_eq!(
+        blocks(&layout),
+        [("A-B", BlockKind::Lift, 2, 2), ("C-D", BlockKind::Exclusive, 2, 2)]
+    );
     let ride = |id| (edge(&layout, id).is_ride, edge(&layout, id).seconds);
     assert_eq!([ride("B-A"), ride("D-C")], [(true, 12.0), (false, 0.0)]);
 }
@@ -145,7 +164,8 @@ fn lanes(layout: &Layout, graph: &str) -> BTreeSet<String> {
         });
         format!("{ends:?} {:?}", (edge.speed_limit, edge.facing, edge.seconds, edge.is_ride))
     };
-    let is_in_graph = |edge: &&Edge| edge.users.is_empty() || edge.users.iter().any(|own| own == graph);
+    let is_in_graph =
+        |edge: &&Edge| edge.users.is_empty() || edge.users.iter().any(|own| own == graph);
     layout.edges.iter().filter(is_in_graph).map(describe).collect()
 }
 
@@ -160,7 +180,11 @@ fn a_building_has_its_doors_lifts_and_graphs_and_agrees_with_its_nav_graph() {
     assert_eq!(edge(layout, "L1/2-L2/0").users, ["0"]);
     assert_eq!(layout.levels[0].walls, [[[0.0, 0.0], [7.5, 1.0]]]);
     let defaults = gridtick::Message::lines(site.defaults.clone()).to_string();
-    assert!(["door takes 5 s", "lift takes 30 s", "all the graphs"].iter().all(|own| defaults.contains(own)));
+    assert!(
+        ["door takes 5 s", "lift takes 30 s", "all the graphs"]
+            .iter()
+            .all(|own| defaults.contains(own))
+    );
     let graph = Site::new(&sample("two-floors.nav.yaml")).load().layout;
     assert_eq!(lanes(layout, "0"), lanes(&graph, "0"));
     assert_eq!(graph.edges.len(), 8);
@@ -197,15 +221,22 @@ fn a_plant_model_has_its_reverse_paths_curves_blocks_and_envelopes() {
     // It is drawn as a quarter of a circle of 5 m.
     assert_near(layout.length(edge(&layout, "BC")), 5.0 * FRAC_PI_2, 0.02);
     assert_eq!(layout.nodes[1].facing, Some(FRAC_PI_2));
-    assert_eq!(stations(&layout), [("In", Drop), ("Out", Any), ("Out charger", Charger), ("A", Park)]);
+    assert_eq!(
+        stations(&layout),
+        [("In", Drop), ("Out", Any), ("Out charger", Charger), ("A", Park)]
+    );
     let envelopes = ("envelopes of B and C", BlockKind::Exclusive, 2, 0);
-    assert_eq!(blocks(&layout), [("Gate", BlockKind::Door, 0, 2), envelopes, ("Yard", BlockKind::Exclusive, 1, 1)]);
+    assert_eq!(
+        blocks(&layout),
+        [("Gate", BlockKind::Door, 0, 2), envelopes, ("Yard", BlockKind::Exclusive, 1, 1)]
+    );
     let warnings = Site::new(&file).warnings();
     assert!(warnings.contains("locked") && warnings.contains("SAME_DIRECTION_ONLY"), "{warnings}");
     let large = Site::new(&file).vehicle("{radius: 0.5, speed: 1}");
     large.assert_refused(&["layout:7:", "maxVehicleBoundingBox", "1.2 by 0.9 m"]);
 
-    let moved = file.replace("<maxVehicle", "<pointLayout xPosition=\"0\" yPosition=\"0\"/><maxVehicle");
+    let moved =
+        file.replace("<maxVehicle", "<pointLayout xPosition=\"0\" yPosition=\"0\"/><maxVehicle");
     assert!(edge(&Site::new(&moved).load().layout, "BC").via.is_empty());
     assert!(Site::new(&moved).warnings().contains("straight line: `BC`"));
 }
@@ -257,12 +288,24 @@ fn the_public_sites_have_their_measures() {
     let [building, graph] = ["building", "nav"]
         .map(|form| read(&format!("rmf/inorbit_warehouse.{form}.yaml")).load().layout);
     assert_eq!(lanes(&building, "0"), lanes(&graph, "0"));
-    assert_eq!(BTreeSet::from_iter(building.stations.iter().map(|own| &own.name)), graph.stations.iter().map(|own| &own.name).collect());
+    assert_eq!(
+        BTreeSet::from_iter(building.stations.iter().map(|own| &own.name)),
+        graph.stations.iter().map(|own| &own.name).collect()
+    );
 
-    let refused = [(4, "vehicleOrientation"), (11, "loadRestriction"), (12, "loadRestriction"), (13, "loadRestriction"), (17, "trajectory")];
+    let refused = [
+        (4, "vehicleOrientation"),
+        (11, "loadRestriction"),
+        (12, "loadRestriction"),
+        (13, "loadRestriction"),
+        (17, "trajectory"),
+    ];
     let waived = json!(["vehicleOrientation", "loadRestriction", "trajectory"]);
     for number in 1..=19 {
-        let site = || read(&format!("lif/spec/example_{number:02}.lif.json")).vehicle("{radius: 0.3, speed: 1, lanes: Vehicle_Type_1}");
+        let site = || {
+            read(&format!("lif/spec/example_{number:02}.lif.json"))
+                .vehicle("{radius: 0.3, speed: 1, lanes: Vehicle_Type_1}")
+        };
         match refused.iter().find(|own| own.0 == number) {
             Some((_, rule)) => site().assert_refused(&[rule]),
             None => drop(site().load()),

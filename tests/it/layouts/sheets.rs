@@ -14,12 +14,16 @@ fn route(stations: &str) -> Site {
 
 #[test]
 fn a_station_is_on_a_node_or_splits_its_lane_both_ways() {
-    let sheet = "name,node,x,y,kind,seconds\nA,2,,,charger,\nB,,4,0.3,pick,7.5\nC,,9.9,0,,\nD,,10,4,drop,";
+    let sheet =
+        "name,node,x,y,kind,seconds\nA,2,,,charger,\nB,,4,0.3,pick,7.5\nC,,9.9,0,,\nD,,10,4,drop,";
     let layout = route(sheet).load().layout;
     assert_eq!(stations(&layout), [("A", Charger), ("B", Pick), ("C", Any), ("D", Drop)]);
     let nodes: Vec<_> = layout.stations.iter().map(|own| &layout.nodes[own.nodes[0]]).collect();
     let places: Vec<_> = nodes.iter().map(|node| (node.id.as_str(), node.position)).collect();
-    assert_eq!(places, [("2", [10.0, 6.0]), ("B", [4.0, 0.0]), ("1", [10.0, 0.0]), ("D", [10.0, 4.0])]);
+    assert_eq!(
+        places,
+        [("2", [10.0, 6.0]), ("B", [4.0, 0.0]), ("1", [10.0, 0.0]), ("D", [10.0, 4.0])]
+    );
     assert_eq!(nodes[1].turning, Turning::None);
     let rules = |id| (layout.length(edge(&layout, id)), edge(&layout, id).speed_limit);
     assert_eq!([rules("10"), rules("10#2")], [(4.0, Some(0.75)), (6.0, Some(0.75))]);
@@ -44,7 +48,8 @@ fn a_station_splits_a_curve_and_leaves_it_smooth() {
 #[test]
 fn a_sheet_changes_only_what_it_gives_of_a_files_station() {
     let site = |sheet| Site::new(&sample("two-floors.building.yaml")).with("stations", sheet);
-    let layout = site("name,kind,seconds,facing\nWARD,,20,north\nbay,pick,,\ndock,none,,").load().layout;
+    let layout =
+        site("name,kind,seconds,facing\nWARD,,20,north\nbay,pick,,\ndock,none,,").load().layout;
     assert_eq!(stations(&layout), [("007", Pick), ("bay", Pick), ("ward", Drop)]);
     let ward = &layout.stations[2];
     let facing = layout.nodes[ward.nodes[0]].facing;
@@ -72,8 +77,15 @@ fn orders_are_in_seconds_and_may_name_nodes() {
     let sheet = "order,from,to,release,due,priority\n\
                  b,A,0,08:00:10.5,08:10:00,high\na,a,B,08:00:00,,low\nb,2,0,08:00:10.5,08:10:00,high";
     let site = route("name,node\nA,1\nB,2").with("orders", sheet).load();
-    let order = |id: &str, stops: &[usize], release, due, priority| Order { id: id.into(), stops: stops.into(), release, due, priority: Some(priority) };
-    let expected = [order("a", &[0, 1], 0.0, None, 4), order("b", &[0, 1, 2], 10.5, Some(600.0), 2)];
+    let order = |id: &str, stops: &[usize], release, due, priority| Order {
+        id: id.into(),
+        stops: stops.into(),
+        release,
+        due,
+        priority: Some(priority),
+    };
+    let expected =
+        [order("a", &[0, 1], 0.0, None, 4), order("b", &[0, 1, 2], 10.5, Some(600.0), 2)];
     assert_eq!((site.orders.unwrap(), site.order_lines), (expected.into(), 3));
     assert_eq!(stations(&site.layout), [("A", Any), ("B", Any), ("0", Any)]);
     route("name,node\nA,1").with("orders", "from,to\nA,Z").assert_refused(&["orders:2:", "`Z`"]);

@@ -18,7 +18,9 @@ fn one(site: Site) -> Vehicle {
 fn each_default_is_named_and_no_given_figure_is() {
     let least = one(site("radius: 0.4\nspeed: 1.5\nacceleration: 0.7"));
     let defaults = least.defaults.join(", ");
-    for part in ["braking 0.7 m/s²", "turn_rate 45°/s", "margin 0.05 m", "reverses false", "no battery"] {
+    for part in
+        ["braking 0.7 m/s²", "turn_rate 45°/s", "margin 0.05 m", "reverses false", "no battery"]
+    {
         assert!(defaults.contains(part), "{defaults}");
     }
     assert!(!defaults.starts_with("acceleration"));
@@ -43,7 +45,8 @@ fn several_kinds_may_be_in_one_file_or_in_many() {
         site(&list.replace("- ", "---\n")),
         apart,
     ] {
-        let kinds: Vec<_> = site.load().vehicles.into_iter().map(|own| (own.name, own.share)).collect();
+        let kinds: Vec<_> =
+            site.load().vehicles.into_iter().map(|own| (own.name, own.share)).collect();
         assert_eq!(kinds, [("tug".into(), 3), ("cart".into(), 1)]);
     }
     site(&list.replace("cart", "tug")).assert_refused(&["two kinds", "`tug`"]);
@@ -97,7 +100,8 @@ fn a_factsheet_of_either_version_is_read_and_may_be_completed() {
     assert_eq!((lifter.speed, lifter.acceleration, lifter.braking), (1.2, 0.4, 0.8));
     assert_eq!(one(site(&new)), lifter);
 
-    let empty = r#"{"serialNumber": "7", "physicalParameters": {"speedMax": 2, "length": 0, "width": 0}}"#;
+    let empty =
+        r#"{"serialNumber": "7", "physicalParameters": {"speedMax": 2, "length": 0, "width": 0}}"#;
     site(empty).assert_refused(&["a size", "`from:`"]);
     let completed = one(site("from: sheet\nradius: 0.5").with("sheet", empty));
     assert_eq!((completed.body, completed.speed), (Body::Disc { radius: 0.5 }, 2.0));

@@ -1,8 +1,8 @@
 //! LIF as gridtick writes it.
 
-use gridtick_formats::write_lif;
 use gridtick::load::LoadedSite;
 use gridtick_core::layout::{Edge, Layout};
+use gridtick_formats::write_lif;
 use serde_json::{Value, json};
 
 use super::{SAMPLES, Site, sample};
@@ -28,11 +28,17 @@ fn essence(site: &LoadedSite) -> Vec<String> {
         format!("{} {} {:?} {rules:?}", own.id, layout.levels[own.level].name, round(own.position))
     }));
     lines.extend(edges.iter().map(|own: &Edge| {
-        let speeds = [false, true].map(|back| layout.top_speed(own, &site.vehicles[0], back).map(|top| top as f32));
+        let speeds = [false, true]
+            .map(|back| layout.top_speed(own, &site.vehicles[0], back).map(|top| top as f32));
         let points: Vec<_> = layout.points(own).map(round).collect();
         format!("{} {points:?} {:?}", own.id, (speeds, own.turning, own.seconds, own.is_ride))
     }));
-    lines.extend(layout.stations.iter().map(|own| format!("{:?}", (&own.name, ids(&own.nodes), own.kind, own.seconds))));
+    lines.extend(
+        layout
+            .stations
+            .iter()
+            .map(|own| format!("{:?}", (&own.name, ids(&own.nodes), own.kind, own.seconds))),
+    );
     lines.extend(layout.blocks.iter().map(|own| {
         let mut members: Vec<_> = own.edges.iter().map(|&edge| &edges[edge].id).collect();
         members.sort();
@@ -60,7 +66,10 @@ fn every_site_reads_back_as_itself() {
 fn a_saved_door_takes_the_time_that_is_given_later() {
     let file = written(&Site::new(&sample("route.geojson")).load());
     let layout = Site::new(&file).option("door_seconds", json!(9)).load().layout;
-    assert_eq!(layout.edges.iter().map(|edge| edge.seconds).collect::<Vec<_>>(), [0.0, 0.0, 9.0, 0.0]);
+    assert_eq!(
+        layout.edges.iter().map(|edge| edge.seconds).collect::<Vec<_>>(),
+        [0.0, 0.0, 9.0, 0.0]
+    );
 }
 
 /// The keywords of JSON Schema that LIF's uses.
@@ -83,7 +92,11 @@ fn assert_fits(value: &Value, schema: &Value, root: &Value) {
     for key in schema["required"].as_array().into_iter().flatten() {
         assert!(value.get(key.as_str().unwrap()).is_some(), "no {key} in {value}");
     }
-    value.as_array().into_iter().flatten().for_each(|item| assert_fits(item, &schema["items"], root));
+    value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .for_each(|item| assert_fits(item, &schema["items"], root));
     for (key, item) in value.as_object().into_iter().flatten().filter(|own| own.0 != "gridtick") {
         assert_fits(item, &schema["properties"][key], root);
     }

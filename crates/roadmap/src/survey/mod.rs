@@ -35,7 +35,9 @@ impl Roadmap {
         Survey {
             unused: single_file::unused(self, kind),
             single_file: single_file::stretches(self, kind),
-            no_turning: (0..self.layout.nodes.len()).filter(|&at| self.bars_turn(kind, at)).collect(),
+            no_turning: (0..self.layout.nodes.len())
+                .filter(|&at| self.bars_turn(kind, at))
+                .collect(),
             obstructions: obstruction::find(self, kind, &reached),
             barriers,
         }

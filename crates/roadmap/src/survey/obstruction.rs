@@ -53,7 +53,8 @@ pub(super) fn find(roadmap: &Roadmap, kind: usize, reached: &[usize]) -> Vec<Obs
 
 /// For each of `stands`, the share of the trips between two others for work that pass it.
 fn shares(roadmap: &Roadmap, stands: &[Stand]) -> Vec<f64> {
-    let is_for_work = |&own: &usize| roadmap.layout.stations[stands[own].station].kind.is_for_work();
+    let is_for_work =
+        |&own: &usize| roadmap.layout.stations[stands[own].station].kind.is_for_work();
     let mut ends: Vec<_> = (0..stands.len()).filter(is_for_work).collect();
     if ends.len() < 2 {
         ends = (0..stands.len()).collect();

@@ -54,7 +54,8 @@ pub(super) fn barriers(roadmap: &Roadmap, kind: usize) -> Vec<Option<Barrier>> {
     let [inwards, outwards] = [true, false].map(|way| joined(&is_own, &[way]));
     let [driven_in, driven_out] = [true, false].map(|way| joined(&is_driven, &[way]));
     let barrier = |station: usize| {
-        let any = |test: &dyn Fn(usize) -> bool| layout.stations[station].nodes.iter().any(|&n| test(n));
+        let any =
+            |test: &dyn Fn(usize) -> bool| layout.stations[station].nodes.iter().any(|&n| test(n));
         Some(if roadmap.reaches(kind, station) && has_circuit {
             return None;
         } else if !any(&|node| by_any[node]) {

@@ -29,9 +29,8 @@ pub struct Stretch {
 pub(super) fn stretches(roadmap: &Roadmap, kind: usize) -> Vec<Stretch> {
     let layout = &roadmap.layout;
     let is_drive = |own: &&Move| matches!(own.step, Step::Drive { .. });
-    let travel = |own: &Move| {
-        bearing(roadmap.pose(own.from).at.position, roadmap.pose(own.to).at.position)
-    };
+    let travel =
+        |own: &Move| bearing(roadmap.pose(own.from).at.position, roadmap.pose(own.to).at.position);
     let mut in_shapes = vec![Vec::new(); roadmap.shapes()];
     let kinds = 0..roadmap.vehicles.len();
     for own in kinds.flat_map(|kind| roadmap.main_moves(kind)).filter(is_drive) {
