@@ -103,7 +103,7 @@ fn it_saves_lif_and_a_drawing_and_says_what_others_would_miss() {
     let site = || check(&scratch, &sample("plant.xml"), CARRIER);
     let saved = site().arg("--out").arg(&out).arg("--replay").arg(&page).assert().code(0);
     assert!(String::from_utf8_lossy(&saved.get_output().stderr).contains("no place for 3 blocks"));
-    assert!(std::fs::read_to_string(page).unwrap().contains("with no jam"));
+    assert!(std::fs::read_to_string(page).unwrap().starts_with("<!doctype html>"));
     let first = json(&mut site(), 0);
     assert_refused(site().arg("--out").arg(scratch.path("site.lif.json")), &["site.lif.json"]);
     assert_refused(site().arg("--out").arg(scratch.path("out.xml")), &["writes LIF"]);

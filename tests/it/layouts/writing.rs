@@ -16,7 +16,8 @@ fn written(site: &LoadedSite) -> String {
 /// All that decides how the site's vehicles drive, in an order that does not depend on the file's.
 fn essence(site: &LoadedSite) -> Vec<String> {
     let layout @ Layout { nodes, edges, .. } = &site.layout;
-    let round = |point: [f64; 2]| point.map(|part| (part * 1e6).round() + 0.0);
+    // A file's round numbers must not fall where the last bit decides.
+    let round = |point: [f64; 2]| point.map(|part| (part * 1e6 + 0.123).floor());
     let ids = |own: &[usize]| {
         let mut ids: Vec<_> = own.iter().map(|&node| &nodes[node].id).collect();
         ids.sort();
