@@ -4,16 +4,26 @@
 //! one. It takes an order that starts at that same station earlier, so as to keep its place there. It
 //! chooses among the first orders in line, and the very first is passed over only so often.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use gridtick_roadmap::{PoseId, Step};
 
 use super::routing::station_of;
 use super::{Controller, millis};
-use crate::guide::{UNREACHED, time_of};
+use crate::guide::{Table, UNREACHED, time_of};
 use crate::timetable::{Slot, Time};
 use crate::{OrderId, tuning};
 
 /// How far down the line it looks for orders that can be taken now.
 const LOOK: usize = 256;
+
+/// A vehicle that can take an order: where its last stop is, and how long until that ends.
+struct Free {
+    index: usize,
+    pose: PoseId,
+    busy: Time,
+}
 
 impl Controller {
     /// Whether it has no stop left to release, or only one, which is planned.
@@ -36,21 +46,23 @@ impl Controller {
                 && self.robots[index].needs.is_none()
                 && self.is_free(index)
         };
-        let mut free: Vec<usize> = (0..self.robots.len()).filter(is_ready).collect();
+        let free: Vec<usize> = (0..self.robots.len()).filter(is_ready).collect();
         if free.is_empty() || self.orders.waiting().next().is_none() {
             return;
         }
         self.retime();
+        let free = free.into_iter().map(|index| {
+            let Slot { motion, end, .. } = self.last_duty(index);
+            Free { index, pose: motion.to, busy: (end - self.now).max(0) }
+        });
+        let mut free: Vec<Free> = free.collect();
         let mut booked = vec![0; self.roadmap.layout().stations.len()];
         let stops = (0..self.robots.len()).flat_map(|index| self.stops(index));
         stops.filter_map(station_of).for_each(|station| booked[station] += 1);
         while let Some((index, order, first)) = self.choose(&free, &booked) {
-            free.retain(|&other| other != index && self.robots[other].needs.is_none());
-            let last = self
-                .stops(index)
-                .find(|stop| matches!(stop, Step::Serve { .. }))
-                .and_then(station_of);
-            if last.is_some_and(|last| last != self.orders[order].errands[0]) {
+            free.retain(|other| other.index != index && self.robots[other.index].needs.is_none());
+            let last = self.stops(index).find(|stop| matches!(stop, Step::Serve { .. }));
+            if last.and_then(station_of).is_some_and(|last| last != self.orders[order].errands[0]) {
                 continue;
             }
             self.head = (first, if self.head.0 == first { self.head.1 + 1 } else { 1 });
@@ -83,10 +95,11 @@ impl Controller {
         self.note_change(index);
     }
 
-    /// The best of the `free` vehicles and the first orders, and the very first. `booked` has how many go to each station.
-    fn choose(&mut self, free: &[usize], booked: &[Time]) -> Option<(usize, OrderId, OrderId)> {
-        let line: Vec<OrderId> =
-            self.orders.waiting().take(if free.is_empty() { 0 } else { LOOK }).collect();
+    /// The best of the `free` vehicles and the first orders, and the very first. `booked` has how many go
+    /// to each station.
+    fn choose(&mut self, free: &[Free], booked: &[Time]) -> Option<(usize, OrderId, OrderId)> {
+        let line = self.orders.waiting().filter(|order| !self.cut_off.contains(order));
+        let line: Vec<OrderId> = line.take(if free.is_empty() { 0 } else { LOOK }).collect();
         let (mut best, mut first, mut place) = (None, None, 0);
         for order in line {
             let class = self.orders[order].rank.class();
@@ -95,66 +108,88 @@ impl Controller {
             {
                 break;
             }
-            let stops = self.orders[order].errands.clone();
-            let offers = free
-                .iter()
-                .filter_map(|&index| Some((self.offer(index, order, &stops, booked)?, index)));
-            let Some((cost, index)) = offers.min() else { continue };
+            let Some((cost, index)) = self.offer(order, free, booked) else { continue };
             let offer = (cost + place as Time * tuning::PLACE_IN_LINE, index, order);
             best = best.into_iter().chain([offer]).min();
             place += 1;
-            if *first.get_or_insert(order) == order && self.head == (order, tuning::CHOICE) {
+            if *first.get_or_insert(order) == order
+                && self.head.0 == order
+                && self.head.1 >= tuning::CHOICE
+            {
                 break;
             }
         }
         best.zip(first).map(|((_, index, order), first)| (index, order, first))
     }
 
-    /// The time that would pass before the vehicle began the order, with its waits for busy stations.
-    /// `None` if it cannot take it now.
-    fn offer(
+    /// The vehicle that could begin the order soonest, after the time until then with its waits for
+    /// busy stations. `None` if none can take it, or those waits are too long.
+    fn offer(&mut self, order: OrderId, free: &[Free], booked: &[Time]) -> Option<(Time, usize)> {
+        let stops = self.orders[order].errands.clone();
+        let kinds = 0..self.roadmap.vehicles().len();
+        let tables: Vec<Table> = kinds.map(|kind| self.guide.table(kind, stops[0])).collect();
+        let arrivals = free.iter().filter_map(|&Free { index, pose, busy }| {
+            let robot = &self.robots[index];
+            let is_shunned =
+                robot.shuns.is_some_and(|(own, until)| own == order && self.now < until);
+            let cost = tables[robot.kind][pose as usize];
+            (cost != UNREACHED && !is_shunned && robot.needs.is_none())
+                .then(|| Reverse((busy + time_of(cost), index, pose)))
+        });
+        let mut arrivals: BinaryHeap<_> = arrivals.collect();
+        while let Some(Reverse((arrival, index, pose))) = arrivals.pop() {
+            let Some([end, queuing]) = self.trip(self.robots[index].kind, arrival, &stops, booked)
+            else {
+                continue;
+            };
+            if queuing > tuning::QUEUE {
+                return None;
+            }
+            if self.is_in_reach(index, order, pose)
+                && self.has_charge_for(index, end, stops[stops.len() - 1])
+            {
+                return Some((arrival + queuing, index));
+            }
+        }
+        let (mut all, has_barriers) = (0..self.robots.len(), !self.barriers.is_empty());
+        let is_in_reach = |index: usize| {
+            let itinerary = &self.timetable.itineraries[index];
+            !itinerary.is_halted && self.is_in_reach(index, order, itinerary.frontier().motion.to)
+        };
+        if has_barriers && !all.any(is_in_reach) {
+            self.cut_off.insert(order);
+        }
+        None
+    }
+
+    /// When a vehicle that comes to the first stop at `time` would end the last with no wait, and how
+    /// long it would queue. `None` if its kind cannot do them.
+    fn trip(
         &mut self,
-        index: usize,
-        order: OrderId,
+        kind: usize,
+        mut time: Time,
         stops: &[usize],
         booked: &[Time],
-    ) -> Option<Time> {
-        let frontier = self.last_duty(index);
-        let (pose, busy, robot) =
-            (frontier.motion.to, (frontier.end - self.now).max(0), &self.robots[index]);
-        if robot.needs.is_some()
-            || robot.shuns.is_some_and(|(shunned, until)| shunned == order && self.now < until)
-        {
-            return None;
-        }
-        let kind = robot.kind;
-        let approach = Some(self.guide.table(kind, stops[0])[pose as usize])
-            .filter(|&cost| cost != UNREACHED)?;
-        let (mut time, mut queuing) = (busy + time_of(approach), 0);
+    ) -> Option<[Time; 2]> {
+        let mut queuing = 0;
         for (stop, &station) in stops.iter().enumerate() {
             if stop > 0 {
-                time += time_of(
-                    Some(self.guide.between(kind, stops[stop - 1], station))
-                        .filter(|&cost| cost != UNREACHED)?,
-                );
+                let cost = self.guide.between(kind, stops[stop - 1], station);
+                time += time_of(Some(cost).filter(|&cost| cost != UNREACHED)?);
             }
             let dwell = millis(self.roadmap.layout().stations[station].seconds);
             queuing += (booked[station] * (dwell + tuning::CHANGEOVER) - time - queuing).max(0);
             time += dwell;
         }
-        let is_possible = queuing <= tuning::QUEUE && self.is_in_reach(index, order, pose, stops);
-        (is_possible && self.has_charge_for(index, time, stops[stops.len() - 1]))
-            .then(|| busy + time_of(approach) + queuing)
+        Some([time, queuing])
     }
 
-    fn is_in_reach(&mut self, index: usize, order: OrderId, pose: PoseId, stops: &[usize]) -> bool {
-        let Self { barriers, can_do, roadmap, seen, robots, .. } = self;
+    fn is_in_reach(&mut self, index: usize, order: OrderId, pose: PoseId) -> bool {
+        let Self { barriers, can_do, roadmap, seen, robots, orders, .. } = self;
         if can_do.len() > 1 << 16 {
             can_do.clear();
         }
-        barriers.is_empty()
-            || *can_do
-                .entry((robots[index].id, order))
-                .or_insert_with(|| barriers.allow(roadmap, pose, stops, seen))
+        let allow = || barriers.allow(roadmap, pose, &orders[order].errands, seen);
+        barriers.is_empty() || *can_do.entry((robots[index].id, order)).or_insert_with(allow)
     }
 }

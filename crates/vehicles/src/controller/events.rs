@@ -117,6 +117,7 @@ impl Controller {
             self.untold.extend(motions.first().map(|&motion| (id, motion)));
         }
         self.indices.insert(id, index);
+        self.cut_off.clear();
         self.robots.push(Robot {
             id,
             kind,
@@ -126,6 +127,7 @@ impl Controller {
             charging: None,
             needs: None,
             waits_for: None,
+            stopped_by: None,
             waiters: Vec::new(),
             has_progressed: true,
             stale_since: Some(self.now),
@@ -290,6 +292,7 @@ impl Controller {
             .orders
             .remove(order)
             .ok_or_else(|| Error::new(format!("there is no order {order}")))?;
+        self.cut_off.remove(&order);
         if let Some(&index) = open.robot.and_then(|robot| self.indices.get(&robot)) {
             self.robots[index].orders.retain(|&own| own != order);
             self.note_change(index);

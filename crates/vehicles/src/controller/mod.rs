@@ -17,7 +17,7 @@ use gridtick_core::Search;
 use gridtick_core::random::Rng;
 use gridtick_roadmap::{Move, Roadmap, Step};
 use gridtick_traffic::orders::Orders;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::charging::Charging;
 use crate::barriers::Barriers;
@@ -43,6 +43,8 @@ pub struct Controller {
     head: (OrderId, usize),
     /// Whether the barriers let a vehicle do an order.
     can_do: FxHashMap<(RobotId, OrderId), bool>,
+    /// The waiting orders that they let no vehicle do.
+    cut_off: FxHashSet<OrderId>,
     /// The latest complete searches that failed, as hashes, so that none is made twice.
     dead_ends: VecDeque<u64>,
     seen: Marks,
@@ -75,6 +77,8 @@ struct Robot {
     /// The level to which it must charge before it works again.
     needs: Option<f64>,
     waits_for: Option<usize>,
+    /// The broken vehicle that leaves it no way.
+    stopped_by: Option<RobotId>,
     /// Those that wait for it.
     waiters: Vec<usize>,
     /// Whether it has finished a step since the last release.
@@ -114,6 +118,7 @@ impl Controller {
             can_do: FxHashMap::default(),
             seen: Marks::new(roadmap.poses().len()),
             chargers: charging::chargers(&roadmap),
+            cut_off: FxHashSet::default(),
             dead_ends: VecDeque::new(),
             woken: Vec::new(),
             untold: Vec::new(),
@@ -179,7 +184,7 @@ impl Controller {
             at: self.roadmap.pose(itinerary.slots[itinerary.done - 1].motion.to).at,
             order: robot.orders.first().copied(),
             charger: robot.charging.map(|charging| charging.station),
-            waits_for: robot.waits_for.map(|other| self.robots[other].id),
+            waits_for: robot.waits_for.map(|other| self.robots[other].id).or(robot.stopped_by),
             is_busy: itinerary.done < itinerary.slots.len() || !robot.orders.is_empty(),
             is_blocked: robot.failures > 0 && self.stops(index).next().is_some(),
             is_broken: itinerary.is_halted,
@@ -200,9 +205,10 @@ impl Controller {
         self.orders.len()
     }
 
-    /// How many orders have no vehicle.
-    pub fn waiting_orders(&self) -> usize {
-        self.orders.len() - self.robots.iter().map(|robot| robot.orders.len()).sum::<usize>()
+    /// How many orders wait for a vehicle, and how many more for a way to be opened.
+    pub fn waiting_orders(&self) -> [usize; 2] {
+        let held: usize = self.robots.iter().map(|robot| robot.orders.len()).sum();
+        [self.orders.len() - held - self.cut_off.len(), self.cut_off.len()]
     }
 
     /// The steps that are planned for a vehicle and not yet released. They may change.

@@ -9,7 +9,7 @@ use super::{Controller, millis};
 use crate::clearing::{Board, Trip, clear};
 use crate::sipp::{Leg, Query};
 use crate::timetable::{Momentum, NEVER, Slot, Time, stay};
-use crate::tuning;
+use crate::{RobotId, tuning};
 
 pub(super) fn station_of(stop: Step) -> Option<usize> {
     match stop {
@@ -139,6 +139,7 @@ impl Controller {
         let review_at = self.next_review(index);
         let robot = &mut self.robots[index];
         (robot.stale_since, robot.failures, robot.review_at) = (None, 0, review_at);
+        robot.stopped_by = None;
     }
 
     /// The vehicle is tried again later, and another may take over an order that it has not begun.
@@ -146,6 +147,7 @@ impl Controller {
         let (first, failures) =
             (self.robots[index].orders.first().copied(), self.robots[index].failures);
         self.give_up_orders(index);
+        self.robots[index].stopped_by = self.broken_in_the_way(index);
         let (review_at, robot) = (self.next_review(index), &mut self.robots[index]);
         let pause = tuning::REVIEW * Time::from(failures.min(5));
         if robot.charging.is_some_and(|charging| !charging.is_begun) && robot.orders.is_empty() {
@@ -153,6 +155,15 @@ impl Controller {
         }
         robot.shuns = first.map(|order| (order, review_at + pause + tuning::REVIEW));
         (robot.failures, robot.review_at) = (failures + 1, review_at + pause);
+    }
+
+    fn broken_in_the_way(&mut self, index: usize) -> Option<RobotId> {
+        let station = self.stops(index).next().and_then(station_of)?;
+        let table = self.guide.table(self.robots[index].kind, station);
+        let way = self.guide.way(&table, self.timetable.itineraries[index].frontier().motion.to);
+        let mut met = way.flat_map(|(_, motion)| self.timetable.users(motion.shape, index));
+        let (other, _) = met.find(|&(other, _)| self.timetable.itineraries[other].is_halted)?;
+        Some(self.robots[other].id)
     }
 
     pub(super) fn planned_stops(&self, index: usize) -> Vec<Step> {
@@ -288,6 +299,7 @@ impl Controller {
     pub(super) fn go_round(&mut self) {
         self.barriers.update(&self.roadmap, &self.timetable);
         self.can_do.clear();
+        self.cut_off.clear();
         self.dead_ends.clear();
         self.timetable.retime(self.now);
         let is_barred = |&index: &usize| {

@@ -17,6 +17,7 @@ pub use self::chassis::Chassis;
 use self::feed::Feed;
 pub use self::scenario::{Breakdown, Demand, Disturbances, Scenario};
 use self::scenario::{Stream, exponential, factor};
+use crate::tuning::CHOICE;
 use crate::{Controller, Event, Release, RobotId, starts};
 
 /// The mean length of a hold-up, in seconds.
@@ -237,11 +238,7 @@ impl<'a> Simulation<'a> {
                 Due::Chassis(_) | Due::Repair(_) => {}
             }
         }
-        while let Some(order) = self.feed.next(
-            self.now,
-            self.must_plan
-                && self.controller.waiting_orders() < crate::tuning::CHOICE + self.robots.len() / 4,
-        ) {
+        while let Some(order) = self.feed.next(self.now, self.must_plan && self.wants_order()) {
             let (stops, priority, due) = (order.stops.clone(), order.priority, order.due);
             self.tell(Event::Ordered {
                 order: self.orders.len() as u64,
@@ -253,6 +250,15 @@ impl<'a> Simulation<'a> {
             self.orders.push(OrderLog { order, ..OrderLog::default() });
         }
         Ok(())
+    }
+
+    /// Whether the backlog of endless orders is short. Those that a barrier cuts off do not count, or
+    /// they would soon be all of it, unless nearly all are cut off.
+    fn wants_order(&self) -> bool {
+        let ([waiting, cut_off], backlog) =
+            (self.controller.waiting_orders(), CHOICE + self.robots.len() / 4);
+        waiting < backlog
+            && cut_off < backlog + 9 * (self.orders.len() - self.controller.open_orders())
     }
 
     fn tell(&mut self, event: Event) -> Result<()> {

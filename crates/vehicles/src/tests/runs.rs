@@ -234,3 +234,15 @@ fn an_urgent_order_overtakes_one_that_was_to_come_next() {
     assert!(run.orders[0].done[0] < 25.0 && run.orders[0].done[1] > 27.0, "{:?}", run.orders[0]);
     assert!(run.orders[2].finished() < run.orders[1].finished());
 }
+
+#[test]
+fn a_vehicle_that_dies_on_a_station_stops_only_that_stations_orders() {
+    let roadmap = roadmap(site(&RING, 3.0), oblong());
+    let whole = audited(&roadmap, &endless(4, 300.0), &Search::default());
+    let stop =
+        whole.robots[0].spans.iter().find(|span| matches!(span.activity, Activity::Serve { .. }));
+    let breakdowns = vec![Breakdown { robot: 0, at: stop.unwrap().start + 1.0, seconds: None }];
+    let run = audited(&roadmap, &Scenario { breakdowns, ..endless(4, 3000.0) }, &Search::default());
+    let late = run.orders.iter().filter(|order| order.finished() > Some(2700.0)).count();
+    assert!(run.jam.is_none() && 4 * late > finished(&whole), "{late} of {}", finished(&whole));
+}
