@@ -23,7 +23,7 @@ pub(crate) fn all() -> Vec<Trial> {
         needing("a.c", "of two slips, the one that the input shows comes first", two_slips),
         needing("a.c", "with no fix, the line is called a guess", guess),
         needing("a.c", "a change that passes only the small cases is not offered", short_array),
-        needing("a.py", "a fix keeps the file's line ends and tabs", line_ends_and_tabs),
+        needing("a.c", "a fix keeps the file's line ends and tabs", line_ends_and_tabs),
         needing("a.py", "a debug print is surplus, and breaks no rule", || {
             let source = format!("print('start')\n{}", program("right/snake.py", &[]));
             let hint = &searched("snake.py", &source)["hint"];
@@ -79,12 +79,12 @@ fn hint_then_fix() {
 
 fn line_ends_and_tabs() {
     let saved = |slips: &[(&str, &str)]| {
-        program("right/snake.py", slips).replace("    ", "\t").replace('\n', "\r\n")
+        program("right/snake.c", slips).replace("    ", "\t").replace('\n', "\r\n")
     };
-    let (folder, source) = (TempDir::new().unwrap(), saved(&[("body.popleft()", "body.pop()")]));
-    assert_eq!(searched("snake.py", &source)["fix"]["source"], saved(&[]));
-    let said = stdout(test("snake").arg(save(folder.path(), "snake.py", &source)).arg("--fix"), 1);
-    assert!(said.contains("\n+\t\t") && !said.contains("\\r"), "{said}");
+    let (folder, source) = (TempDir::new().unwrap(), saved(&[("c > n ||", "c >= n ||")]));
+    assert_eq!(searched("snake.c", &source)["fix"]["source"], saved(&[]));
+    let said = stdout(test("snake").arg(save(folder.path(), "snake.c", &source)).arg("--fix"), 1);
+    assert!(said.contains("\n+\t") && !said.contains("\\r"), "{said}");
 }
 
 fn two_slips() {
