@@ -10,6 +10,7 @@ mod plans;
 mod real_floor;
 mod real_robots;
 mod run_fleet;
+mod sites;
 mod slips;
 mod study;
 mod warehouse;
@@ -27,6 +28,7 @@ enum Table {
     RealRobots,
     Coverage,
     RealFloor,
+    Sites,
     Judge,
     Slips,
     Jams,
@@ -36,7 +38,7 @@ enum Table {
 
 #[derive(Parser)]
 struct Args {
-    /// The tables to measure [default: all but warehouse, which takes hours]
+    /// The tables to measure [default: all but sites and warehouse, which take hours]
     tables: Vec<Table>,
     /// A LaCAM binary to run beside `plan fleet`
     #[arg(long, value_name = "PATH")]
@@ -58,6 +60,8 @@ struct Args {
     map: Option<PathBuf>,
     #[command(flatten)]
     slips: slips::Options,
+    #[command(flatten)]
+    sites: sites::Options,
     #[command(flatten)]
     warehouse: warehouse::Options,
     /// Cargo passes this to every benchmark.
@@ -82,13 +86,15 @@ fn main() -> Result<()> {
         measure::beside::PROGRAM.get_or_init(|| other.clone());
     }
     let is_wanted = |table: &&Table| {
-        args.tables.is_empty() && **table != Table::Warehouse || args.tables.contains(table)
+        let is_long = matches!(table, Table::Sites | Table::Warehouse);
+        args.tables.is_empty() && !is_long || args.tables.contains(table)
     };
     for table in Table::value_variants().iter().filter(is_wanted) {
         match table {
             Table::Run => run_fleet::main(&args).and_then(|()| growth::main(&args)),
             Table::PlanFleet => plan_fleet::main(&args),
             Table::Plans => plans::main(&args),
+            Table::Sites => sites::main(&args.sites, &args.only),
             Table::RealRobots => real_robots::main(&args),
             Table::Coverage => coverage::main(&args),
             Table::RealFloor => real_floor::main(&args),
