@@ -211,7 +211,17 @@ pub mod traffic {
     pub use gridtick_traffic::{Action, ActionId, DependencyGraph, Progress, RobotId, Time, Wait};
 }
 
-/// The manual's example runs with the documentation's tests.
+/// Vehicles with bodies on a [`layout`]: their controller, and the simulator that drives it.
+pub mod vehicles {
+    pub use gridtick_roadmap::Roadmap;
+    pub use gridtick_vehicles::{
+        Breakdown, Controller, Demand, Disturbances, Event, OrderStatus, Release, RobotStatus,
+        Scenario, Step, most_robots, simulate, starts,
+    };
+}
+
+/// The manual's examples run with the documentation's tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/controller.md")]
+#[doc = include_str!("../docs/vehicles.md")]
 struct Manual;

@@ -34,6 +34,7 @@ from .runs import LoggedOrder, Poses, Run, RunAudit, RunFinding, read_run
 from .sites import SiteCheck, SiteFinding, check
 from .studies import FleetSizes, read_study
 from .sweeps import sweep
+from .vehicles import OrderStatus, Placement, Release, VehicleController, VehicleStatus
 from .warehouse import (
     Task,
     Tick,
@@ -68,10 +69,13 @@ __all__ = [
     "MissingToolError",
     "Move",
     "NoPlanError",
+    "OrderStatus",
+    "Placement",
     "Plan",
     "Poses",
     "Progress",
     "ReadPlan",
+    "Release",
     "Report",
     "RobotStatus",
     "Run",
@@ -85,7 +89,9 @@ __all__ = [
     "Task",
     "Tick",
     "VacuumRun",
+    "VehicleController",
     "VehicleRun",
+    "VehicleStatus",
     "Warehouse",
     "WarehouseRun",
     "__version__",

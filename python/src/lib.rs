@@ -21,6 +21,7 @@ mod run;
 mod site;
 mod study;
 mod sweep;
+mod vehicle_controller;
 mod vehicle_run;
 mod warehouse;
 
@@ -52,6 +53,7 @@ mod _native {
         site::check,
         study::{Site, measure, read_study, study_page, tell_study},
         sweep::Agenda,
+        vehicle_controller::VehicleController,
         vehicle_run::{NativeRun, read_run},
         warehouse::Warehouse,
     };
