@@ -55,7 +55,8 @@ impl Feed {
                 while let Some(&order) = self.by_release.get(self.drawn)
                     && orders[order].release <= state.tick
                 {
-                    self.add(state, orders[order].errands.clone(), Some(order));
+                    let task = self.add(state, orders[order].errands.clone(), Some(order));
+                    state.tasks[task].id.clone_from(&orders[order].id);
                 }
             }
             Supply::Endless { .. } => {

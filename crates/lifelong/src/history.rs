@@ -76,6 +76,7 @@ impl History {
             stations: problem.site().stations().to_vec(),
             tasks: state.tasks().to_vec(),
             lanes,
+            limit: None,
         });
         let rules = audit::Options::default()
             .with_forbid_ring(problem.forbid.ring)

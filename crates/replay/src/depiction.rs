@@ -27,6 +27,16 @@ pub(super) struct Wording {
     pub(super) is_about_risks: bool,
 }
 
+/// What a robot is doing for its order. It is told in place of its stops.
+pub(super) struct Work {
+    /// The keys of what is said if it stands still, and of what follows whatever it does.
+    pub(super) standing: &'static str,
+    pub(super) sequel: Option<&'static str>,
+    /// The names of its order, and of the place where that needs it next.
+    pub(super) order: String,
+    pub(super) place: String,
+}
+
 /// How one world is recorded, narrated and drawn.
 pub(super) trait Depiction: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// The world's key in the table of page/worlds/index.js.
@@ -60,6 +70,11 @@ pub(super) trait Depiction: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     /// The sentences that tell of `step` and of what follows from it. The page gets this as a table.
     fn phrases(&self, record: &Record, step: Move) -> [Option<&'static str>; 2];
+
+    /// What `robot` is doing at `time`, in a world where robots have orders.
+    fn work(&self, _: &Record, _robot: usize, _time: u32) -> Option<Work> {
+        None
+    }
 
     /// What is said in the last tick of the whole run.
     fn ending(&self, record: &Record, language: Language) -> Option<String>;

@@ -30,10 +30,13 @@ pub(super) enum Kind {
     /// The first of a row of moves over floor that is clean already.
     Again,
     Done,
+    /// In a warehouse, the end of an order's last errand, and of any other.
+    Drop,
+    Pick,
 }
 
 impl Kind {
-    pub(super) const NAMES: [&str; 19] = [
+    pub(super) const NAMES: [&str; 21] = [
         "missing",
         "start",
         "wall",
@@ -53,6 +56,8 @@ impl Kind {
         "back",
         "again",
         "done",
+        "drop",
+        "pick",
     ];
 
     pub(super) fn name(self) -> &'static str {
@@ -98,6 +103,16 @@ impl Marks {
         let start = self.robots.len() as u32;
         self.robots.extend(robots);
         self.groups.push(Group { time, kind, count, robots: start..self.robots.len() as u32 });
+    }
+
+    /// Adds marks that are each a time, a kind and a robot.
+    pub(super) fn add_all(&mut self, mut marks: Vec<(u32, Kind, u32)>) {
+        marks.sort_unstable();
+        marks.dedup();
+        for group in marks.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let robots = group.iter().map(|&(.., robot)| robot);
+            self.add_group(group[0].0, group[0].1, group.len() as u32, robots);
+        }
     }
 
     pub(super) fn sort(&mut self) {

@@ -1,12 +1,14 @@
 //! Says what happens in a tick. page/narration.js puts the same sentences together.
 
 use gridtick_core::Language;
-use gridtick_core::grid::AtEnd;
+use gridtick_core::grid::{AtEnd, World};
 use gridtick_core::language::Values;
 
 use super::Replay;
+use super::depiction::Work;
 use super::findings::{Finding, Findings};
 use super::marks::{self, Kind};
+use super::packed_track::Move;
 use super::sweeping::Sweeping;
 use super::words::{say, word};
 
@@ -48,7 +50,11 @@ impl Replay<'_> {
             sentences.push(say(language, "found.more", &[("count", &(count - 1))]));
         }
         if sentences.is_empty() && robot.is_none() {
-            sentences.extend(self.tell_of_crowd(time, language));
+            let errand = record.marks.at(time).iter().find(|group| group.kind >= Kind::Drop);
+            sentences.extend(match errand.map(|group| record.marks.robots(group)[0]) {
+                Some(robot) => self.tell_of_robot(time, robot as usize, language),
+                None => self.tell_of_crowd(time, language),
+            });
         }
         if record.clock.is_end(time) {
             sentences.extend(self.world.ending(record, language));
@@ -83,7 +89,9 @@ impl Replay<'_> {
         let Some(cell) = record.cell(robot, time).map(|cell| record.label(cell)) else {
             return vec![say(language, "robot.absent", &[("robot", &number)])];
         };
-        let Some(step) = record.paths[robot].step(time) else {
+        let work = self.world.work(record, robot, time);
+        let Some(step) = record.paths[robot].step(time).or(work.as_ref().map(|_| Move::WAIT))
+        else {
             let tell = |key| say(language, key, &[("robot", &number), ("cell", &cell)]);
             return self.world.wording().parked.map(tell).into_iter().collect();
         };
@@ -101,11 +109,18 @@ impl Replay<'_> {
             ("goal", &goal),
             ("stop", &after),
             ("stops", &stops.len()),
+            ("order", &work.as_ref().map_or("", |work| &work.order)),
+            ("place", &work.as_ref().map_or("", |work| &work.place)),
         ];
         let [action, sequel] = self.world.phrases(record, step);
         let arrival = (after > before && step.changes_cell()).then_some("robot.stop");
-        let keys = [action, arrival, sequel].into_iter().flatten();
-        keys.map(|key| say(language, key, values)).collect()
+        let keys = match work {
+            Some(Work { standing, sequel, .. }) => {
+                [action.filter(|&action| action != "robot.wait").or(Some(standing)), None, sequel]
+            }
+            None => [action, arrival, sequel],
+        };
+        keys.into_iter().flatten().map(|key| say(language, key, values)).collect()
     }
 
     /// Where several robots could be named as the other, it names the one that is `followed`.
@@ -171,10 +186,19 @@ impl Replay<'_> {
         let ticks = self.ticks();
         let risks = marks::total(&record.marks.groups, |kind| kind == Kind::Vertex);
         let faults = marks::total(&record.marks.groups, Kind::is_finding) - risks;
+        let shift =
+            if let World::Warehouse(shift) = &record.plan.world { Some(shift) } else { None };
+        let (finished, rate) = shift.map_or((0, 0.0), |shift| {
+            let finished = shift.tasks.iter().filter(|task| task.finished().is_some()).count();
+            let hours = shift.ticks.max(1) as f64 * shift.seconds_per_tick / 3600.0;
+            (finished, finished as f64 / hours)
+        });
+        let is_part = !record.clock.is_whole();
         let parts = [
             ("summary.robots", 0, wording.is_about_risks || record.solo_robot().is_none()),
             (wording.outcome, 0, true),
-            ("summary.part", 0, !record.clock.is_whole()),
+            ("summary.part", 0, is_part),
+            ("summary.finishes", record.finishes.len() as u64, is_part && shift.is_some()),
             ("summary.risks", risks, wording.is_about_risks || risks > 0),
             ("summary.faults", faults, faults > 0),
             ("summary.mapless", 0, record.lacks_map),
@@ -184,7 +208,8 @@ impl Replay<'_> {
                 ("robots", &record.paths.len()),
                 ("end", &record.clock.end),
                 ("cleaned", &cleaned),
-                ("tally", &record.tally_at(record.clock.last)),
+                ("finished", &finished),
+                ("rate", &format!("{rate:.0}")),
                 ("target", &target),
                 ("from", ticks.start()),
                 ("to", ticks.end()),

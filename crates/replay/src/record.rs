@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use gridtick_audit as audit;
-use gridtick_core::grid::{AtEnd, Cell, Plan, World};
+use gridtick_core::grid::{AtEnd, Cell, Plan};
 
 use super::area::Area;
 use super::cleaning::Cleaning;
@@ -22,6 +22,8 @@ pub(super) struct Record<'a> {
     pub(super) marks: Marks,
     /// The snake's length, or the cells cleaned, before any step of `paths`.
     pub(super) tally: u64,
+    /// The times at which a warehouse's tasks are finished, in order. Each adds to the tally.
+    pub(super) finishes: Vec<u32>,
     /// The apples in reading order, each with the time at which it is eaten, or else `NEVER`.
     pub(super) apples: Vec<(Cell, u32)>,
     /// The cell that ends the run, in its last tick.
@@ -63,6 +65,7 @@ impl<'a> Record<'a> {
             paths: paths.collect(),
             marks: Marks::default(),
             tally: 0,
+            finishes: Vec::new(),
             apples: Vec::new(),
             fatal: None,
             cleaning: None,
@@ -93,6 +96,7 @@ impl<'a> Record<'a> {
             paths: self.paths,
             marks: self.marks,
             tally: self.tally,
+            finishes: self.finishes,
             apples: self.apples,
             fatal: self.fatal,
             cleaning: self.cleaning,
@@ -128,9 +132,8 @@ impl<'a> Record<'a> {
         if let Some(sweeping) = &self.sweeping {
             return sweeping.percents[time as usize].into();
         }
-        let has_tasks = matches!(self.plan.world, World::Warehouse(_));
-        if self.cleaning.is_none() && self.apples.is_empty() && !has_tasks {
-            return self.tally;
+        if self.cleaning.is_none() && self.apples.is_empty() {
+            return self.tally + self.finishes.partition_point(|&finish| finish <= time) as u64;
         }
         self.tally + self.paths.iter().map(|path| path.gains(time)).sum::<u64>()
     }

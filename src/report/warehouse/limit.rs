@@ -1,5 +1,8 @@
 //! Names what keeps a warehouse from finishing more, from the figures of its run.
 
+use std::cmp::Reverse;
+
+use gridtick_core::grid::Cell;
 use gridtick_core::message;
 use gridtick_core::message::Message;
 use gridtick_lifelong::State;
@@ -17,6 +20,9 @@ const BUSY_STATION: f64 = 0.75;
 const HELD_UP: f64 = 0.15;
 /// A fleet that has work for less than this share of its time is larger than it need be.
 const BUSY_FLEET: f64 = 0.85;
+
+/// A plan keeps the waiting on this many cells, which are those with the most.
+const KEPT_CELLS: usize = 2000;
 
 /// What keeps a warehouse from finishing more.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -82,6 +88,33 @@ impl Limit {
     fn station(stations: &[StationUse], least: f64) -> Option<Self> {
         let top = stations.iter().max_by(|one, other| one.busy.total_cmp(&other.busy))?;
         (top.busy >= least).then(|| Self::Station { name: top.name.clone(), busy: top.busy })
+    }
+
+    /// The ticks from which it was found, by cell, for a heat map that points to it.
+    pub(super) fn cells(
+        &self,
+        state: &State,
+        usage: &Usage,
+        stations: &[StationUse],
+    ) -> Vec<(Cell, u32)> {
+        let mut cells: Vec<_> = match self {
+            Self::Station { .. } => {
+                let all = state
+                    .site()
+                    .stations()
+                    .iter()
+                    .filter(|station| station.kind.is_for_work());
+                let ticks = |used: &StationUse| (used.busy * state.tick() as f64).round() as u32;
+                all.zip(stations).map(|(station, used)| (station.cell, ticks(used))).collect()
+            }
+            Self::Aisle(_) | Self::Jam => {
+                usage.held_at.iter().map(|(&cell, &ticks)| (cell, ticks as u32)).collect()
+            }
+            Self::Orders | Self::Robots | Self::Unknown => Vec::new(),
+        };
+        cells.sort_unstable_by_key(|&(cell, ticks)| Reverse((ticks, cell)));
+        cells.truncate(KEPT_CELLS);
+        cells
     }
 
     pub(super) fn sentence(&self) -> Message {

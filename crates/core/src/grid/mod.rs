@@ -21,6 +21,6 @@ pub use hot_spots::hot_spots;
 pub use plan::{Apple, AtEnd, Coverage, Death, Plan, SnakeRecord, World};
 pub use real::{Action, Pose, RealCoverage};
 pub use real::{USUAL_MARGIN, metres_of, position_at, route_of, ticks_of, yaws_of};
-pub use shift::{Shift, Station, StationKind, Task};
+pub use shift::{Bottleneck, Shift, Station, StationKind, Task};
 pub use track::{Leg, Step, Track, Tracks};
 pub use underlay::{Pixels, Underlay};

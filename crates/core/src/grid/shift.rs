@@ -55,6 +55,8 @@ impl StationKind {
 /// One job for one robot: an order on a site, or a task of the League.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Task {
+    /// What the owner of its order calls that.
+    pub id: Option<String>,
     /// The cells to visit, in order.
     pub errands: Vec<Cell>,
     /// The tick at which it became known.
@@ -70,7 +72,7 @@ pub struct Task {
 impl Task {
     /// A task that nobody holds yet.
     pub fn new(errands: Vec<Cell>, revealed: u64) -> Self {
-        Self { errands, revealed, robot: None, taken: None, done: Vec::new() }
+        Self { id: None, errands, revealed, robot: None, taken: None, done: Vec::new() }
     }
 
     /// The errands that are still to do.
@@ -89,6 +91,18 @@ impl Task {
     }
 }
 
+/// What kept a run from finishing more, as its report found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Bottleneck {
+    /// Its `kind` in the report, such as `station` or `aisle`.
+    pub kind: String,
+    /// The report's sentence.
+    pub words: String,
+    /// The ticks for which each station was in use, if the limit is one of them, or else for which
+    /// robots were held up on each cell. The limit has the most. It is empty if the limit is no place.
+    pub cells: Vec<(Cell, u32)>,
+}
+
 /// One run of a warehouse.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Shift {
@@ -102,6 +116,8 @@ pub struct Shift {
     pub tasks: Vec<Task>,
     /// The moves that the guidance favours over their opposites, in reading order.
     pub lanes: Vec<(Cell, Heading)>,
+    /// What held it back, if it has been reported on.
+    pub limit: Option<Bottleneck>,
 }
 
 impl Shift {
@@ -125,6 +141,10 @@ impl Shift {
         let stations = self.stations.iter().map(|station| station.cell);
         if !stations.chain(self.lanes.iter().map(|lane| lane.0)).all(|cell| floor.contains(cell)) {
             return Some("stations or lanes are off its floor");
+        }
+        if !self.limit.iter().flat_map(|limit| &limit.cells).all(|&(cell, _)| floor.contains(cell))
+        {
+            return Some("limit is off its floor");
         }
         let fits = |task: &Task| {
             (task.done.len().max(1)..).contains(&task.errands.len())

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 
 use gridtick_core::Result;
-use gridtick_core::grid::{Cell, Heading, Origin, Plan, Shift, Station, StationKind, Task};
+use gridtick_core::grid::{
+    Bottleneck, Cell, Heading, Origin, Plan, Shift, Station, StationKind, Task,
+};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -24,6 +26,15 @@ struct Keys {
     /// A hexadecimal digit for each cell, whose bits from the lowest are north, east, south and west.
     #[serde(default)]
     lanes: Vec<String>,
+    limit: Option<LimitKeys>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a limit: an object with `kind`, `words` and `cells`")]
+struct LimitKeys {
+    kind: String,
+    words: String,
+    cells: Vec<(Pair, Whole<u32>)>,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +49,7 @@ struct StationKeys {
 #[derive(Deserialize)]
 #[serde(expecting = "a task: an object with `errands`, `revealed`, `robot` and `done`")]
 struct TaskKeys {
+    id: Option<String>,
     errands: Vec<Pair>,
     revealed: Whole<u64>,
     robot: Option<Whole<u32>>,
@@ -51,6 +63,7 @@ pub(super) fn read(text: &Text, plan: &Plan) -> Result<Shift> {
         Station::new(keys.name, cell(origin, keys.cell), keys.kind).with_ticks(keys.ticks.0)
     };
     let task = |keys: TaskKeys| Task {
+        id: keys.id,
         errands: keys.errands.into_iter().map(|errand| cell(origin, errand)).collect(),
         revealed: keys.revealed.0,
         robot: keys.robot.map(|robot| (robot.0 as usize).wrapping_sub(origin as usize)),
@@ -74,6 +87,10 @@ pub(super) fn read(text: &Text, plan: &Plan) -> Result<Shift> {
         stations: keys.stations.into_iter().map(station).collect(),
         tasks: keys.tasks.into_iter().map(task).collect(),
         lanes,
+        limit: keys.limit.map(|LimitKeys { kind, words, cells }| {
+            let cells = cells.into_iter().map(|(at, ticks)| (cell(origin, at), ticks.0)).collect();
+            Bottleneck { kind, words, cells }
+        }),
     };
     match shift.misfit(&plan.floor, plan.tracks.len()) {
         Some(misfit) => Err(at_key(text, "tasks", format!("the plan's {misfit}"))),
@@ -98,15 +115,19 @@ pub(super) fn write<W: Write>(shift: &Shift, origin: Origin, out: &mut W) -> io:
         "tasks",
         &shift.tasks,
         out,
-        |Task { errands, revealed, robot, taken, done }, out| {
+        |Task { id, errands, revealed, robot, taken, done }, out| {
             let errands: Vec<_> = errands.iter().map(|&errand| origin.cell(errand)).collect();
             let robot = robot.map(|robot| origin.robot(robot));
-            write!(
-                out,
-                "{}",
-                json!({"errands": errands, "revealed": revealed, "robot": robot, "taken": taken, "done": done})
-            )
+            let mut task = json!({"errands": errands, "revealed": revealed, "robot": robot, "taken": taken, "done": done});
+            if let Some(id) = id {
+                task["id"] = json!(id);
+            }
+            write!(out, "{task}")
         },
     )?;
+    if let Some(Bottleneck { kind, words, cells }) = &shift.limit {
+        let cells: Vec<_> = cells.iter().map(|&(cell, ticks)| (origin.cell(cell), ticks)).collect();
+        write!(out, ",\n \"limit\": {}", json!({"kind": kind, "words": words, "cells": cells}))?;
+    }
     write_list("lanes", shift.lane_rows(), out, |row, out| write!(out, "\"{row}\""))
 }

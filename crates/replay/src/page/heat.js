@@ -6,7 +6,7 @@
 export const HEAT_LEVELS = 32;
 
 export class Heat {
-  /** @param {Run} run @param {string} kind `risks`, `traffic` or a warehouse's `waiting`. */
+  /** @param {Run} run @param {string} kind `risks`, `traffic` or a warehouse's `waiting` or `use`. */
   constructor({ header, paths, marks, walls }, kind) {
     const [top, left, bottom, right] = header.focus;
     this.kind = kind;
@@ -22,9 +22,9 @@ export class Heat {
     };
     if (kind === "traffic") {
       for (let robot = 0; robot < paths.robots; robot++) paths.walk(robot, header.first, header.last, add);
-    } else if (kind === "waiting") {
-      const { waiting } = /** @type {Extras} */ (header.extras);
-      for (const [row, col, ticks] of waiting) this.counts[this.index(row, col)] += ticks;
+    } else if (kind === "waiting" || kind === "use") {
+      const { heat } = /** @type {Extras} */ (header.extras);
+      for (const [row, col, ticks] of heat) this.counts[this.index(row, col)] += ticks;
     } else {
       marks.times.forEach((time, group) => {
         if (marks.names[marks.kinds[group]] !== "vertex") return;

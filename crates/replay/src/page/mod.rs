@@ -68,6 +68,7 @@ impl Replay<'_> {
             "metres": metres,
             "fatal": record.fatal.map(|cell| [cell.row, cell.col]),
             "tally": record.tally,
+            "finishes": record.finishes,
             "target": record.cleaning.as_ref().map(|cleaning| cleaning.target.count()),
             "radius": record.sweeping.as_ref().map_or(0.0, |sweeping| sweeping.radius),
             "side": plan.underlay.0.as_ref().map_or(0, |pixels| pixels.side),

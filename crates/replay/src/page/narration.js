@@ -17,18 +17,22 @@ export function narrate(stage) {
   if (chosen >= 0) sentences.push(words.say("found.place", { place: chosen + 1, count }));
   sentences.push(...stage.toldFindings().map((finding) => tellOfFinding(stage, finding, subject)));
   if (count > 1 && subject < 0 && chosen < 0) sentences.push(words.say("found.more", { count: count - 1 }));
-  if (!sentences.length && subject < 0) sentences.push(...tellOfCrowd(stage));
+  if (!sentences.length && subject < 0) {
+    const errand = run.marks.at(time).find(({ kind }) => kind === "drop" || kind === "pick");
+    sentences.push(...(errand ? tellOfRobot(stage, errand.robots[0]) : tellOfCrowd(stage)));
+  }
   const ending = run.isEnd(time) && run.header.ending[words.language];
   return [...sentences, ...(ending ? [ending] : [])].join(" ");
 }
 
 /** @param {Stage} stage @param {number} robot */
-function tellOfRobot({ run, time, moment, words }, robot) {
+function tellOfRobot({ run, world, time, moment, words }, robot) {
   const number = robot + run.header.origin;
   if (!moment.has(robot)) return [words.say("robot.absent", { robot: number })];
   const cell = run.label(moment.rows[robot], moment.cols[robot]);
   const [step, parked] = [moment.steps[robot], run.header.wording.parked];
-  if (step < 0) return parked ? [words.say(parked, { robot: number, cell })] : [];
+  const work = world.workOf?.(run, robot, time, [moment.rows[robot], moment.cols[robot]]);
+  if (step < 0 && !work) return parked ? [words.say(parked, { robot: number, cell })] : [];
   const stops = run.routes.of(robot);
   const before = stops.filter((stop) => stop.time <= Math.max(time - 1, 0)).length;
   const after = stops.filter((stop) => stop.time <= time).length;
@@ -41,10 +45,13 @@ function tellOfRobot({ run, time, moment, words }, robot) {
     goal: before < stops.length ? run.label(stops[before].row, stops[before].col) : "",
     stop: after,
     stops: stops.length,
+    order: work?.order ?? "",
+    place: work?.place ?? "",
   };
-  const [action, sequel] = run.header.phrases[step];
+  const [action, sequel] = run.header.phrases[step] ?? ["robot.wait"];
   const arrival = after > before && changesCell(step) ? "robot.stop" : null;
-  return [action, arrival, sequel].flatMap((key) => (key ? [words.say(key, values)] : []));
+  const keys = work ? [action === "robot.wait" ? work.standing : action, work.sequel] : [action, arrival, sequel];
+  return keys.flatMap((key) => (key ? [words.say(key, values)] : []));
 }
 
 /**

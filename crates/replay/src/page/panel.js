@@ -19,6 +19,11 @@ export function showLabels(viewer) {
   setText(viewer.element("summary"), caption ? "" : viewer.stages[0].run.header.summary[words.language]);
   viewer.element("legend").replaceChildren(...legend(viewer));
   if (caption) showCaption(viewer, caption);
+  const { note, markWords } = viewer.stages[0].world;
+  Object.assign(viewer.element("note"), { textContent: note, hidden: !note, lang: "en" });
+  for (const id of markWords && viewer.picked < 0 ? ["previous", "next"] : []) {
+    setLabel(viewer.element(id), words.say(`${markWords}.${id}`));
+  }
 }
 
 /**

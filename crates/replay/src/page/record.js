@@ -1,5 +1,5 @@
 // The run as the engine recorded it. Times count from `base`, and cells and robots from 0.
-import { bit } from "./bytes.js";
+import { bit, countUpTo } from "./bytes.js";
 import { Marks } from "./marks.js";
 import { GAIN, Paths } from "./paths.js";
 import { Sweeping, Underlay } from "./real.js";
@@ -25,6 +25,7 @@ import { Sweeping, Underlay } from "./real.js";
  * @property {number[][] | null} metres Where the cells (0, 0), (1, 0) and (0, 1) lie.
  * @property {number[] | null} fatal The cell that the snake hits.
  * @property {number} tally The snake's length, or the cells cleaned, before any step.
+ * @property {number[]} finishes The times at which a warehouse's tasks are finished. Each adds to the tally.
  * @property {number | null} target How many cells should be cleaned.
  * @property {number} radius That of a robot on the real floor, in cells; 0 on any other.
  * @property {number} side How many of a map's pixels lie along a cell, if they are shown; else 0.
@@ -124,7 +125,8 @@ export class Run {
 
   /** @param {number} time */
   tally(time) {
-    return this.sweeping?.percents[time] ?? this.header.tally + this.paths.gainsBy(time);
+    const { tally, finishes } = this.header;
+    return this.sweeping?.percents[time] ?? tally + this.paths.gainsBy(time) + countUpTo(finishes, time);
   }
 
   /** @param {number} row @param {number} col */

@@ -21,7 +21,9 @@ export class Stage {
     this.viewer = viewer;
     this.run = run;
     this.suffix = suffix;
-    this.world = WORLDS[run.header.world];
+    const world = WORLDS[run.header.world];
+    /** @type {typeof world} */
+    this.world = { ...world, ...world.suit?.(run) };
     this.canvas = /** @type {HTMLCanvasElement} */ (this.element("stage"));
     this.ground = new Ground(run, this.world);
     this.dots = new Dots();

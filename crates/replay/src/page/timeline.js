@@ -6,6 +6,8 @@ import { freshContext } from "./theme.js";
 
 /** The colour and height of each event's mark, from the lowest layer up. */
 const EVENT_MARKS = /** @type {const} */ ([
+  ["pick", "snake", 4],
+  ["drop", "back", 4],
   ["done", "accent", 18],
   ["apple", "apple", 15],
   ["back", "back", 13],

@@ -49,11 +49,7 @@ fn record_events(record: &mut Record) {
         }
     }
     events.retain(|&(time, ..)| time >= record.clock.first);
-    events.sort_unstable();
-    for group in events.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let robots = group.iter().map(|&(.., robot)| robot);
-        record.marks.add_group(group[0].0, group[0].1, group.len() as u32, robots);
-    }
+    record.marks.add_all(events);
 }
 
 /// The way that a robot last moved by `tick`, or else the way that it will first move.

@@ -2,76 +2,108 @@
 
 use gridtick_audit as audit;
 use gridtick_core::grid::{Cell, Plan, Shift, StationKind};
-use gridtick_core::{Language, Result};
-use rustc_hash::{FxHashMap, FxHashSet};
+use gridtick_core::{Language, Message, Result};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::robots;
 use crate::attempt::Attempt;
-use crate::depiction::{Depiction, Wording};
+use crate::depiction::{Depiction, Wording, Work};
 use crate::findings;
 use crate::image::{Canvas, Ground, Legend, Look, Painter, Swatch, Trail, colours};
+use crate::marks::Kind;
 use crate::packed_track::Move;
 use crate::record::Record;
 use crate::terminal::{Ink, Tile, Tiles};
 
 pub(super) struct Warehouse {
     shift: Shift,
-    /// For each robot, the times at which it takes up a load and puts it down, by turns.
-    loads: Vec<Vec<u32>>,
-    /// The time at which each task is finished, in order.
-    finishes: Vec<u32>,
-    /// The ticks that robots with a task wait on each cell that is not a station.
-    waiting: FxHashMap<Cell, u32>,
+    /// For each robot, the tasks that it holds in the ticks that are recorded, in order.
+    trips: Vec<Vec<Trip>>,
+    /// The ticks that robots with a task wait on each cell, or that each station is in use.
+    heat: FxHashMap<Cell, u32>,
+    is_heat_of_use: bool,
+}
+
+/// A task while its robot holds it. What comes after the recorded ticks is just after the last.
+#[derive(Clone)]
+struct Trip {
+    name: String,
+    start: u32,
+    /// Each errand, with the time at which it is done.
+    errands: Vec<(Cell, u32)>,
+}
+
+impl Trip {
+    fn end(&self) -> u32 {
+        self.errands.last().map_or(self.start, |&(_, done)| done)
+    }
 }
 
 impl Warehouse {
     pub(super) fn new(shift: Shift) -> Self {
-        Self { shift, loads: Vec::new(), finishes: Vec::new(), waiting: FxHashMap::default() }
+        Self { shift, trips: Vec::new(), heat: FxHashMap::default(), is_heat_of_use: false }
     }
 
     fn record_tasks(&mut self, record: &mut Record) {
         let clock = record.clock;
         let time =
             |tick: u64| tick.saturating_sub(clock.base).min(u64::from(clock.last) + 1) as u32;
-        let stations: FxHashSet<_> =
-            self.shift.stations.iter().map(|station| station.cell).collect();
-        let mut trips = vec![Vec::new(); record.paths.len()];
-        self.loads = vec![Vec::new(); record.paths.len()];
-        for task in &self.shift.tasks {
+        self.trips = vec![Vec::new(); record.paths.len()];
+        let mut marks = Vec::new();
+        for (index, task) in self.shift.tasks.iter().enumerate() {
             let Some(robot) = task.robot else { continue };
-            let end = time(task.finished().unwrap_or(u64::MAX));
-            trips[robot].extend(task.taken.map(|taken| (time(taken), end)));
-            let start = task.done.first().map_or(end, |&tick| time(tick));
-            self.loads[robot].extend([start, end].into_iter().filter(|_| start < end));
-            let path = &mut record.paths[robot];
-            // A robot that finishes a task by waiting after its last move has no step for that.
-            match path.index(end).or(path.steps.len().checked_sub(1)).filter(|_| end <= clock.last)
-            {
-                Some(_) if end == 0 => record.tally += 1,
-                Some(index) => path.steps[index].set_gain(),
-                None => {}
-            }
-            self.finishes.extend((clock.first + 1..=clock.last).contains(&end).then_some(end));
+            let done = task.done.iter().copied().chain(std::iter::repeat(u64::MAX)).map(time);
+            let trip = Trip {
+                name: task.id.clone().unwrap_or_else(|| index.to_string()),
+                start: time(task.taken.unwrap_or(task.revealed)),
+                errands: task.errands.iter().copied().zip(done).collect(),
+            };
+            let end = trip.end();
+            record.tally += u64::from(end <= clock.first);
+            record.finishes.extend((clock.first + 1..=clock.last).contains(&end).then_some(end));
+            let kind = |done| if done == end { Kind::Drop } else { Kind::Pick };
+            marks.extend(trip.errands.iter().map(|&(_, done)| (done, kind(done), robot as u32)));
+            self.trips[robot]
+                .extend((end >= clock.first && trip.start <= clock.last).then_some(trip));
         }
-        self.finishes.sort_unstable();
-        self.loads.iter_mut().for_each(|loads| loads.sort_unstable());
-        for (path, mut trips) in record.paths.iter().zip(trips) {
-            trips.sort_unstable();
-            let mut trips = trips.into_iter().peekable();
-            for ((step, cell), time) in path.moves_from(0).zip(path.enter..) {
-                while trips.next_if(|&(_, end)| end < time).is_some() {}
-                let is_working =
-                    time > clock.first && trips.peek().is_some_and(|&(start, _)| start <= time);
-                if is_working
-                    && !step.changes_cell()
-                    && step.turn().is_none()
-                    && !stations.contains(&cell)
+        record.finishes.sort_unstable();
+        self.trips.iter_mut().for_each(|trips| trips.sort_by_key(Trip::end));
+        marks.retain(|(time, ..)| (clock.first..=clock.last).contains(time));
+        record.marks.add_all(marks);
+    }
+
+    /// The report's own figures where they are of these ticks, so that the two point to one place.
+    fn record_heat(&mut self, record: &Record) {
+        let clock = record.clock;
+        let limit = self.shift.limit.as_ref().filter(|limit| !limit.cells.is_empty());
+        if let Some(limit) = limit.filter(|_| clock.is_whole()) {
+            self.heat = limit.cells.iter().copied().collect();
+            self.is_heat_of_use = limit.kind == "station";
+            return;
+        }
+        let mut heat = FxHashMap::default();
+        for (robot, path) in record.paths.iter().enumerate() {
+            let last = record.cell(robot, clock.last).map(|cell| (Move::WAIT, cell));
+            let steps = path.moves_from(0).chain(last.into_iter().cycle());
+            for ((step, cell), time) in steps.zip(path.enter..=clock.last) {
+                let is_still = time > clock.first && !step.changes_cell() && step.turn().is_none();
+                if is_still
+                    && self.errand(robot, time).is_some_and(|(trip, at)| trip.errands[at].0 != cell)
                 {
-                    *self.waiting.entry(cell).or_default() += 1;
+                    *heat.entry(cell).or_default() += 1;
                 }
             }
         }
+        self.heat = heat;
+    }
+
+    /// The trip that `robot` is on in the tick that ends at `time`, and the errand that it is at or
+    /// bound for.
+    fn errand(&self, robot: usize, time: u32) -> Option<(&Trip, usize)> {
+        let trips = &self.trips[robot];
+        let trip = trips.get(trips.partition_point(|trip| trip.end() < time))?;
+        (trip.start <= time).then(|| (trip, trip.errands.partition_point(|&(_, done)| done < time)))
     }
 
     fn paint_stations(&self, painter: &mut Painter) {
@@ -86,6 +118,11 @@ impl Warehouse {
             }
         }
     }
+}
+
+/// A name from a user's file may hold what a terminal would act on.
+fn printable(name: &str) -> String {
+    Message::from(name).printable().to_string()
 }
 
 fn station_colour(kind: StationKind) -> u32 {
@@ -107,11 +144,12 @@ impl Depiction for Warehouse {
 
     fn record(&mut self, record: &mut Record, rules: &audit::Options) -> Result<()> {
         self.record_tasks(record);
+        self.record_heat(record);
         findings::record(record, rules)
     }
 
     fn of_attempt(&self, _: &Plan, _: &Attempt) -> Box<dyn Depiction> {
-        Box::new(Self::new(Shift { tasks: Vec::new(), ..self.shift.clone() }))
+        Box::new(Self::new(Shift { tasks: Vec::new(), limit: None, ..self.shift.clone() }))
     }
 
     fn extras(&self) -> Value {
@@ -119,15 +157,22 @@ impl Depiction for Warehouse {
         let stations = stations.map(
             |at| json!({"name": at.name, "kind": at.kind, "row": at.cell.row, "col": at.cell.col}),
         );
-        let mut waiting: Vec<_> =
-            self.waiting.iter().map(|(cell, ticks)| (cell.row, cell.col, ticks)).collect();
-        waiting.sort_unstable();
+        let trip = |Trip { name, start, errands }: &Trip| {
+            let errands: Vec<_> =
+                errands.iter().map(|(cell, done)| (cell.row, cell.col, done)).collect();
+            json!([name, start, errands])
+        };
+        let trips = self.trips.iter().map(|trips| trips.iter().map(trip).collect::<Value>());
+        let mut heat: Vec<_> =
+            self.heat.iter().map(|(cell, ticks)| (cell.row, cell.col, ticks)).collect();
+        heat.sort_unstable();
         json!({
             "stations": stations.collect::<Vec<_>>(),
             "lanes": self.shift.lane_rows(),
-            "loads": self.loads,
-            "finishes": self.finishes,
-            "waiting": waiting,
+            "trips": trips.collect::<Value>(),
+            "heat": heat,
+            "isHeatOfUse": self.is_heat_of_use,
+            "limit": self.shift.limit.as_ref().map(|limit| &limit.words),
             "secondsPerTick": self.shift.seconds_per_tick,
         })
     }
@@ -137,14 +182,36 @@ impl Depiction for Warehouse {
             outcome: "summary.warehouse",
             score: "tally.warehouse",
             crowd: "fleet.calm",
-            parked: Some("robot.parked"),
+            parked: None,
             is_about_risks: false,
         }
     }
 
     fn phrases(&self, record: &Record, step: Move) -> [Option<&'static str>; 2] {
-        let [what, then] = robots::phrases(record, step, |_| "robot.move");
-        [what, if step.gains() { Some("warehouse.finish") } else { then }]
+        robots::phrases(record, step, |_| "robot.move")
+    }
+
+    fn work(&self, record: &Record, robot: usize, time: u32) -> Option<Work> {
+        let Some((trip, at)) = self.errand(robot, time) else {
+            let (order, place) = Default::default();
+            return Some(Work { standing: "warehouse.idle", sequel: None, order, place });
+        };
+        let (cell, done) = trip.errands[at];
+        let is_there = record.cell(robot, time) == Some(cell);
+        let sequel = match at {
+            _ if time == trip.end() => "warehouse.finish",
+            _ if time == done => "warehouse.pick",
+            _ if is_there => "warehouse.for",
+            0 => "warehouse.fetch",
+            _ => "warehouse.carry",
+        };
+        let station = self.shift.stations.iter().find(|station| station.cell == cell);
+        Some(Work {
+            standing: if is_there { "warehouse.served" } else { "robot.wait" },
+            sequel: Some(sequel),
+            order: printable(&trip.name),
+            place: station.map_or_else(|| record.label(cell), |station| printable(&station.name)),
+        })
     }
 
     fn ending(&self, _: &Record, _: Language) -> Option<String> {
@@ -167,8 +234,8 @@ impl Depiction for Warehouse {
 
     fn paint_moment(&self, painter: &mut Painter, time: u32, phase: f32) {
         self.paint_stations(painter);
-        for (robot, loads) in self.loads.iter().enumerate() {
-            let is_loaded = loads.partition_point(|&change| change < time + phase as u32) % 2 == 1;
+        for robot in 0..self.trips.len() {
+            let is_loaded = self.errand(robot, time + phase as u32).is_some_and(|(_, at)| at > 0);
             painter.robot_in(
                 robot,
                 time,
@@ -181,8 +248,12 @@ impl Depiction for Warehouse {
 
     fn paint_still(&self, mut ground: Ground) -> Canvas {
         let mut legend = Legend::default();
-        let most = ground.paint_heat(self.waiting.iter().map(|(&cell, &ticks)| (cell, ticks)));
-        legend.add(Swatch::Heat, "legend.waiting", &most);
+        let most = ground.paint_heat(self.heat.iter().map(|(&cell, &ticks)| (cell, ticks)));
+        legend.add(
+            Swatch::Heat,
+            if self.is_heat_of_use { "legend.use" } else { "legend.waiting" },
+            &most,
+        );
         self.paint_stations(&mut ground.painter());
         for (kind, key) in [(StationKind::Pick, "legend.pick"), (StationKind::Drop, "legend.drop")]
         {

@@ -3,7 +3,7 @@ import { drawCoverage, drawVacuum, isSmallTeam } from "./cleaners.js";
 import { drawFleet } from "./fleet.js";
 import { drawReal } from "./real.js";
 import { drawSnake } from "./snake.js";
-import { drawThroughput, drawWarehouse } from "./warehouse.js";
+import { drawThroughput, drawWarehouse, suitWarehouse, workOf } from "./warehouse.js";
 
 /** @import { Run } from "../record.js" */
 /** @import { Pen } from "../shapes.js" */
@@ -18,6 +18,10 @@ import { drawThroughput, drawWarehouse } from "./warehouse.js";
  * @property {boolean} isCheckered Whether the floor is a chessboard, in place of having grid lines.
  * @property {string[]} heats The kinds of heat map that it offers.
  * @property {typeof drawThroughput=} drawOverTime Draws what lies behind the timeline's marks.
+ * @property {typeof workOf=} workOf What a robot is doing, where robots have orders.
+ * @property {string=} markWords Begins the keys in words.json for the buttons that go from mark to mark.
+ * @property {string=} note Is shown under the heading.
+ * @property {(run: Run) => Partial<World>=} suit Gives what depends on the run.
  * @property {boolean} opensCloseUp Whether the view opens beside an agent that would be a speck.
  */
 
@@ -61,8 +65,10 @@ export const WORLDS = {
     ...USUAL,
     draw: drawWarehouse,
     drawOverTime: drawThroughput,
-    legend: () => ["empty", "loaded", "pick", "drop", "lane"],
+    legend: () => ["empty", "loaded", "pick", "drop", "lane", "rate"],
     wall: "shelf",
-    heats: ["waiting", "traffic"],
+    workOf,
+    markWords: "warehouse",
+    suit: suitWarehouse,
   },
 };

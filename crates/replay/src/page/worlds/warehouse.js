@@ -1,8 +1,10 @@
 // Draws a warehouse's lanes, stations and robots, and its throughput over the timeline.
 
+import { countUpTo } from "../bytes.js";
 import { pixel } from "../theme.js";
 import { drawNumbered } from "./robot.js";
 
+/** @import { Run } from "../record.js" */
 /** @import { Pen } from "../shapes.js" */
 /** @import { Stage } from "../stage.js" */
 
@@ -10,9 +12,11 @@ import { drawNumbered } from "./robot.js";
  * @typedef {object} Extras
  * @property {{name: string, kind: "pick" | "drop" | "any" | "park", row: number, col: number}[]} stations
  * @property {string[]} lanes For each row, a hexadecimal digit a cell, with a bit for each heading from north.
- * @property {number[][]} loads For each robot, the times at which it takes up a load and puts it down.
- * @property {number[]} finishes The time at which each task is finished.
- * @property {number[][]} waiting A row, a column, and the ticks that robots with a task wait there.
+ * @property {[string, number, number[][]][][]} trips For each robot, its orders: a name, the time at which it is
+ *   taken, and for each errand a row, a column and the time at which it is done.
+ * @property {number[][]} heat A row, a column, and the ticks that robots with a task wait there.
+ * @property {boolean} isHeatOfUse Whether those are the ticks for which stations are in use.
+ * @property {string | null} limit What holds the site back, in a sentence.
  * @property {number} secondsPerTick
  */
 
@@ -21,35 +25,35 @@ const STATION_COLOURS = { pick: "snake", drop: "back", any: "back", park: "muted
 const MOST_DRAWN_IN_FULL = 1024;
 /** Smaller cells have no room for an arrow or a name. */
 const [LEAST_WITH_LANES, LEAST_WITH_NAMES] = [9, 14];
-const PIXELS_A_BAR = 24;
+const [PIXELS_A_BAR, LABEL_HEIGHT] = [48, 11];
 
 /** @param {Stage} stage @param {Pen} pen */
 export function drawWarehouse(stage, pen) {
   const { run, moment, camera, theme, time, phase, heat, subject, dots } = stage;
-  const { stations, loads, lanes } = /** @type {Extras} */ (run.header.extras);
+  const { stations, lanes } = /** @type {Extras} */ (run.header.extras);
   if (pen.size >= LEAST_WITH_LANES && !heat) drawLanes(stage, pen, lanes);
   const shown = stations.filter(({ row, col }) => camera.sees(col, row, 2));
   for (const { kind, row, col } of shown) {
     const side = Math.max(0.9 * pen.size, 4);
     pen.square(col + 0.5, row + 0.5, side).stroke(theme.colour(STATION_COLOURS[kind]), 1 + side / 12);
   }
-  const done = phase < 1 ? time - 1 : time;
+  const coming = phase < 1 ? time : time + 1;
   const colours = [theme.colour("accent"), theme.colour("named")];
-  const load = (/** @type {number} */ robot) => loads[robot].filter((change) => change <= done).length;
+  const load = (/** @type {number} */ robot) => Math.sign(errandOf(run, robot, coming)?.at ?? 0);
   const seen = moment.present.filter((robot) => camera.sees(moment.cols[robot], moment.rows[robot], 2));
   pen.faded(heat ? 0.25 : subject >= 0 && seen.length > 1 ? 0.5 : 1, () => {
     if (seen.length <= MOST_DRAWN_IN_FULL) {
-      for (const robot of seen) drawNumbered(stage, pen, robot, colours[load(robot) % 2], Math.max(pen.size, 4), true);
+      for (const robot of seen) drawNumbered(stage, pen, robot, colours[load(robot)], Math.max(pen.size, 4), true);
       return;
     }
     const [side, pixels] = [Math.max(1, Math.round(0.8 * pen.size)), colours.map((colour) => pixel(colour))];
     dots.clear(camera);
     for (const robot of seen) {
-      dots.add(camera.left(moment.x(robot, phase)), camera.top(moment.y(robot, phase)), side, pixels[load(robot) % 2]);
+      dots.add(camera.left(moment.x(robot, phase)), camera.top(moment.y(robot, phase)), side, pixels[load(robot)]);
     }
     dots.draw(pen.context);
   });
-  if (moment.has(subject)) drawNumbered(stage, pen, subject, colours[load(subject) % 2], Math.max(pen.size, 16), true);
+  if (moment.has(subject)) drawNumbered(stage, pen, subject, colours[load(subject)], Math.max(pen.size, 16), true);
   for (const { name, kind, row, col } of pen.size >= LEAST_WITH_NAMES ? shown : []) {
     if (kind !== "park") drawLabel(stage, pen.context, name, camera.left(col + 0.5), camera.top(row) - 3);
   }
@@ -71,11 +75,11 @@ function drawLanes({ camera, theme }, pen, lanes) {
 
 /**
  * @param {Stage} stage @param {CanvasRenderingContext2D} context @param {string} text
- * @param {number} x @param {number} y @param {CanvasTextAlign} textAlign
+ * @param {number} x @param {number} y
  */
-function drawLabel({ theme }, context, text, x, y, textAlign = "center") {
+function drawLabel({ theme }, context, text, x, y) {
   context.save();
-  Object.assign(context, { font: "11px system-ui, sans-serif", textAlign, textBaseline: "alphabetic", lineWidth: 3 });
+  Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "alphabetic", lineWidth: 3 });
   Object.assign(context, { strokeStyle: theme.colour("floor"), fillStyle: theme.colour("text"), lineJoin: "round" });
   context.strokeText(text, x, y, 160);
   context.fillText(text, x, y, 160);
@@ -83,23 +87,63 @@ function drawLabel({ theme }, context, text, x, y, textAlign = "center") {
 }
 
 /**
- * Draws the tasks finished in each stretch of time as bars that stand on `bottom`.
+ * Draws the tasks finished an hour in each stretch of time as bars that stand on `bottom`.
  * @param {Stage} stage @param {CanvasRenderingContext2D} context @param {number} width @param {number} bottom
  */
 export function drawThroughput(stage, context, width, bottom) {
-  const { first, last, extras } = stage.run.header;
-  const { finishes, secondsPerTick } = /** @type {Extras} */ (extras);
+  const { first, last, finishes, extras } = stage.run.header;
+  const { secondsPerTick } = /** @type {Extras} */ (extras);
+  if (!finishes.length) return;
   const bars = Math.max(1, Math.min(Math.floor(width / PIXELS_A_BAR), last - first, finishes.length >> 3));
-  const counts = new Uint32Array(bars);
-  for (const time of finishes) counts[Math.floor(((time - first - 1) * bars) / (last - first))]++;
-  const most = Math.max(...counts);
-  if (!most) return;
-  context.fillStyle = stage.theme.colour("accent");
-  context.globalAlpha = 0.45;
-  counts.forEach((count, bar) => {
-    context.fillRect((bar * width) / bars, bottom, width / bars - 1, (-bottom * count) / most);
+  const edges = Array.from({ length: bars + 1 }, (_, bar) => first + Math.round((bar * (last - first)) / bars));
+  const rates = edges.slice(1).map((end, bar) => {
+    const count = countUpTo(finishes, end) - countUpTo(finishes, edges[bar]);
+    return (3600 * count) / ((end - edges[bar]) * secondsPerTick);
   });
-  context.globalAlpha = 1;
-  const value = Math.round((3600 * most * bars) / ((last - first) * secondsPerTick));
-  drawLabel(stage, context, stage.words.say("warehouse.peak", { value }), 2, 10, "left");
+  const [most, places] = [Math.max(...rates), edges.map((time) => ((time - first) / (last - first)) * width)];
+  rates.forEach((rate, bar) => {
+    const [left, right, height] = [places[bar], places[bar + 1], ((bottom - LABEL_HEIGHT) * rate) / most];
+    Object.assign(context, { fillStyle: stage.theme.colour("accent"), globalAlpha: 0.45 });
+    context.fillRect(left, bottom, right - left - 1, -height);
+    context.globalAlpha = 1;
+    drawLabel(stage, context, rate.toFixed(rate && rate < 10 ? 1 : 0), (left + right) / 2, bottom - height - 2);
+  });
+}
+
+/** @param {Run} run */
+export function suitWarehouse({ header }) {
+  const { isHeatOfUse, limit } = /** @type {Extras} */ (header.extras);
+  return { heats: [isHeatOfUse ? "use" : "waiting", "traffic"], note: limit ?? undefined };
+}
+
+/**
+ * The order that a robot holds in the tick that ends at `time`, and the errand that it is at or bound for.
+ * @param {Run} run @param {number} robot @param {number} time
+ */
+function errandOf({ header }, robot, time) {
+  const trips = /** @type {Extras} */ (header.extras).trips[robot];
+  const trip = trips.find(([, , errands]) => errands[errands.length - 1][2] >= time);
+  if (!trip || trip[1] > time) return null;
+  const [order, , errands] = trip;
+  return { order, errands, at: errands.findIndex(([, , done]) => done >= time) };
+}
+
+/**
+ * The keys and names with which to tell what a robot on `cell` is doing, as warehouse.rs gives them.
+ * @param {Run} run @param {number} robot @param {number} time @param {number[]} cell
+ */
+export function workOf(run, robot, time, cell) {
+  const errand = errandOf(run, robot, time);
+  if (!errand) return { standing: "warehouse.idle", sequel: null, order: "", place: "" };
+  const { order, errands, at } = errand;
+  const [row, col, done] = errands[at];
+  const isThere = cell[0] === row && cell[1] === col;
+  const station = /** @type {Extras} */ (run.header.extras).stations.find((it) => it.row === row && it.col === col);
+  const [ending, going] = [at === errands.length - 1 ? "finish" : "pick", at ? "carry" : "fetch"];
+  return {
+    standing: isThere ? "warehouse.served" : "robot.wait",
+    sequel: `warehouse.${time === done ? ending : isThere ? "for" : going}`,
+    order,
+    place: station?.name ?? run.label(row, col),
+  };
 }

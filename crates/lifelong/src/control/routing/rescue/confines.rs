@@ -33,8 +33,8 @@ impl Confines {
             let inside: Vec<_> = left.extract_if(.., |(_, at)| region.contains(*at)).collect();
             // A fork lets any two pass, given the holes to empty the longest corridor and two more.
             let has_fork = region.vertices.iter().any(|&vertex| region.links(vertex).count() > 2);
-            if has_fork && region.vertices.len() - inside.len() > region.cut_vertices().count() + 2
-            {
+            let corridors = region.groups(region.cut_vertices().collect()).map(|group| group.len());
+            if has_fork && region.vertices.len() - inside.len() > corridors.max().unwrap_or(0) + 2 {
                 continue;
             }
             for &(robot, start) in &inside {

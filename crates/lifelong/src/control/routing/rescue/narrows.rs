@@ -33,18 +33,8 @@ impl Narrows {
             return Self { is_everywhere: true, traps, ..Self::default() };
         }
         cuts.retain(|&vertex| moves.dead_ends[vertex as usize].depth == 0);
-        let mut passages = FxHashSet::default();
-        for &first in &region.vertices {
-            let (mut passage, mut seen) = (Vec::from_iter(cuts.take(&first)), 0);
-            while let Some(&at) = passage.get(seen) {
-                passage.extend(region.links(at).filter_map(|(_, next)| cuts.take(&next)));
-                seen += 1;
-            }
-            if passage.len() >= tuning.shortest_passage {
-                passages.extend(passage);
-            }
-        }
-        Self { is_everywhere: false, passages, traps }
+        let passages = region.groups(cuts).filter(|group| group.len() >= tuning.shortest_passage);
+        Self { is_everywhere: false, passages: passages.flatten().collect(), traps }
     }
 
     /// Whether a robot on `to` can get out of its trap only through `from`.

@@ -4,6 +4,7 @@
 //! pass. On an open floor there is one side, and at a fork of a tree there are three or four.
 
 use gridtick_search::{NONE, Vertex};
+use rustc_hash::FxHashSet;
 
 use crate::moves::{MoveGraph, PoseId, poses_of, reached, vertex_of};
 
@@ -115,6 +116,18 @@ impl Region {
             self.cut_off(vertex).count() > usize::from(is_root)
         };
         self.vertices.iter().copied().filter(is_cut)
+    }
+
+    /// Some of its vertices, in groups that connect.
+    pub(super) fn groups(&self, mut some: FxHashSet<Vertex>) -> impl Iterator<Item = Vec<Vertex>> {
+        self.vertices.iter().filter_map(move |first| {
+            let (mut group, mut seen) = (vec![some.take(first)?], 0);
+            while let Some(&at) = group.get(seen) {
+                group.extend(self.links(at).filter_map(|(_, next)| some.take(&next)));
+                seen += 1;
+            }
+            Some(group)
+        })
     }
 
     /// The children whose subtrees connect to the rest through `vertex` alone.
