@@ -99,8 +99,10 @@ impl Warehouse {
 
     fn report(&self, py: Python) -> Result<Outcome> {
         self.with(py, |warehouse| {
-            let plan = NativePlan::of(warehouse.to_plan()?, &self.title);
+            let mut plan = warehouse.to_plan()?;
             let report = WarehouseRun::new(warehouse, self.started.elapsed());
+            report.annotate(&mut plan);
+            let plan = NativePlan::of(plan, &self.title);
             Ok(Outcome::new(&report, &report.summary()).with_plan(Some(plan)))
         })
     }

@@ -56,7 +56,7 @@ test("a robot at a station is being served, and one in line carries its order", 
 
 test("a part heads the whole run's total, and its own", () => {
   const part = scratch("part.html");
-  gridtick("view", file, "--ticks", "200..300", "--replay", part);
+  gridtick("audit", file, "--ticks", "200..300", "--replay", part);
   const count = (from, to) => plan.tasks.filter(({ done }) => done[1] > from && done[1] <= to).length;
   return withPage(browser, part, { hash: "#t=300" }, async (page) => {
     const summary = await page.textContent("#summary");

@@ -99,11 +99,8 @@ impl Limit {
     ) -> Vec<(Cell, u32)> {
         let mut cells: Vec<_> = match self {
             Self::Station { .. } => {
-                let all = state
-                    .site()
-                    .stations()
-                    .iter()
-                    .filter(|station| station.kind.is_for_work());
+                let all =
+                    state.site().stations().iter().filter(|station| station.kind.is_for_work());
                 let ticks = |used: &StationUse| (used.busy * state.tick() as f64).round() as u32;
                 all.zip(stations).map(|(station, used)| (station.cell, ticks(used))).collect()
             }

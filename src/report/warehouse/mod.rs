@@ -19,6 +19,7 @@ pub(crate) use self::measure::order_times;
 pub use self::place::Place;
 use self::usage::Usage;
 pub use self::vehicles::VehicleRun;
+use gridtick_core::grid::{Bottleneck, Cell, Plan, World};
 use gridtick_core::message;
 use gridtick_core::message::{Message, counted};
 use gridtick_lifelong::{Supply, Warehouse};
@@ -79,6 +80,9 @@ pub struct WarehouseRun {
     pub seconds: f64,
     #[serde(skip)]
     noun: &'static str,
+    /// As [`Bottleneck::cells`].
+    #[serde(skip)]
+    limit_cells: Vec<(Cell, u32)>,
 }
 
 /// How much a station was used.
@@ -137,6 +141,7 @@ impl WarehouseRun {
             mean_held_s: (finished > 0)
                 .then(|| round(usage.held_in_finished as f64 * tick / finished as f64)),
             robots_busy: share(usage.busy, ticks * robots as u64),
+            limit_cells: limit.cells(state, &usage, &stations),
             limit: if interrupted && !jammed { Limit::Unknown } else { limit },
             stations,
             jammed,
@@ -159,6 +164,15 @@ impl WarehouseRun {
             limit_if_full: Some((measure::for_study(&if_full), json!(if_full))),
         };
         (report, measured)
+    }
+
+    /// Writes its limit into the `plan` of the same run, so that a replay of that shows it.
+    pub fn annotate(&self, plan: &mut Plan) {
+        if let (World::Warehouse(shift), false) = (&mut plan.world, self.limit == Limit::Unknown) {
+            let kind = json!(self.limit)["kind"].as_str().unwrap_or_default().to_owned();
+            let (words, cells) = (self.conclusion().to_string(), self.limit_cells.clone());
+            shift.limit = Some(Bottleneck { kind, words, cells });
+        }
     }
 
     /// The same report of a job that took `elapsed` in all.

@@ -20,7 +20,7 @@ const ITERATIONS: u64 = 20;
 /// How often a run is looked at for a reason to end it, in ticks.
 const LOOK: u64 = 64;
 /// A run with no duration ends as jammed once no errand has been done for these ticks, and for the time to
-/// serve one and to cross every cell several times.
+/// serve one and to cross every cell several times, unless a robot is still sure to arrive.
 const PATIENCE: u64 = 1000;
 /// What turning and traffic usually add to the bare work. It only saves runs.
 const USUAL_LOSS: f64 = 1.25;
@@ -201,10 +201,11 @@ impl GridRuns {
                 break;
             }
         }
-        let plan = warehouse.to_plan()?.into();
+        let mut plan = Box::new(warehouse.to_plan()?);
         let day = self.least_ticks();
         let (report, measured) =
             WarehouseRun::measure(&warehouse, &self.target, (day, ending), started.elapsed());
+        report.annotate(&mut plan);
         Ok(GridRun { report, measured, motion: Motion::Grid { warehouse: warehouse.into(), plan } })
     }
 }
@@ -227,4 +228,5 @@ fn has_stalled(warehouse: &Warehouse) -> bool {
     let since = done.fold(state.tasks()[oldest].revealed, u64::max);
     let slowest = site.stations().iter().map(|station| u64::from(station.ticks)).max().unwrap_or(0);
     state.tick() - since > PATIENCE + slowest + 8 * site.floor().count() as u64
+        && !(0..state.robots().len()).any(|robot| warehouse.will_arrive(robot))
 }
