@@ -17,6 +17,8 @@ mod plan_warehouse;
 mod progress;
 mod replay;
 mod run;
+#[cfg(feature = "serve")]
+mod serve;
 #[cfg(feature = "judge")]
 mod test;
 mod view;
@@ -67,6 +69,9 @@ enum Command {
     /// Test a solution: find its smallest failing input and name the mistake
     #[cfg(feature = "judge")]
     Test(Box<test::Args>),
+    /// Drive a live fleet over VDA 5050, with an API and a page for its operator
+    #[cfg(feature = "serve")]
+    Serve(Box<serve::Args>),
     /// Print a random, valid input
     #[command(
         subcommand,
@@ -150,6 +155,8 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::View(args) => view::main(*args),
         #[cfg(feature = "judge")]
         Command::Test(args) => test::main(&args),
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => serve::main(&args),
         Command::Gen(world) => generate::main(&world),
         Command::Completions(args) => manual::completions(&args),
         Command::Man(args) => manual::man(&args),

@@ -3,8 +3,9 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::sync::Mutex;
 
 use crate::common::{Scratch, gridtick, skip, stdout};
@@ -35,13 +36,16 @@ impl Desk {
     pub(crate) fn run_for(&self, line: &str, exit: i32) -> Option<Output> {
         let folder = Path::new(env!("CARGO_BIN_EXE_gridtick")).parent().unwrap();
         let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        let is_server = line.starts_with("gridtick serve");
+        let script =
+            if is_server { format!("exec {line} --listen 127.0.0.1:0") } else { line.to_owned() };
         let mut shell = Command::new("sh");
         shell
-            .args(["-c", line])
+            .args(["-c", &script])
             .current_dir(self.0.path(""))
             .env("PATH", path)
             .env("LC_ALL", "C.UTF-8");
-        let output = shell.output().unwrap();
+        let output = if is_server { start_and_stop(shell) } else { shell.output().unwrap() };
         let errors = String::from_utf8_lossy(&output.stderr);
         if errors.contains("is not installed") {
             skip(&format!("no compiler for `{line}`"));
@@ -50,6 +54,15 @@ impl Desk {
         assert_eq!(output.status.code(), Some(exit), "{line}\n{errors}");
         Some(output)
     }
+}
+
+/// A server never ends by itself, so it is asked to once it has said where it listens.
+fn start_and_stop(mut server: Command) -> Output {
+    let mut server = server.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdout = Vec::new();
+    BufReader::new(server.stdout.take().unwrap()).read_until(b'\n', &mut stdout).unwrap();
+    Command::new("sh").args(["-c", &format!("kill {}", server.id())]).status().unwrap();
+    Output { stdout, ..server.wait_with_output().unwrap() }
 }
 
 /// Runs the `$` lines of a page's `console` blocks in order. Each line shown under one must be in
