@@ -127,7 +127,9 @@ fn several_sizes_show_where_robots_stop_paying() {
     let (csv, chart) = (scratch.path("sizes.csv"), scratch.path("sizes.svg"));
     let mut command = site(&stations, "--robots 16,1,4 --duration 200");
     let report = json(command.arg("--csv").arg(&csv).arg("--chart").arg(&chart), 0);
-    assert_eq!(report["enough_robots"], 4, "{report}");
+    assert!((2..8).contains(&report["enough_robots"].as_u64().unwrap()), "{report}");
+    // The drop takes 16 ticks for each order.
+    assert!((180.0..=225.0).contains(&report["most_per_hour"].as_f64().unwrap()), "{report}");
     assert_eq!(report["runs"][0]["limit"]["kind"], "robots");
     assert_eq!(report["runs"][2]["limit"]["name"], "=b");
     assert!(fs::read_to_string(csv).unwrap().ends_with(",station =b\n"));

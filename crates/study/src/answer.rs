@@ -7,7 +7,10 @@ use crate::estimate::Estimate;
 use crate::size::Size;
 use crate::study::{Study, Verdict};
 use crate::table;
-use crate::words::{percent, robots, time, trimmed};
+use crate::words::{Unit, percent, robots, time};
+
+/// Batteries that end below this have given a run more than the chargers did.
+const DRAINED: f64 = 0.8;
 
 impl Study {
     /// The answer, in one sentence.
@@ -51,7 +54,8 @@ impl Study {
                 let is_other =
                     |size: &&Size| ![enough, enough.saturating_sub(1)].contains(&size.robots);
                 lines.extend(self.shown().filter(is_other).map(told));
-                let low = self.size(enough).and_then(|size| Some(size.share_on_time?.interval?[0]));
+                let share = self.size(enough).and_then(|size| size.share_on_time);
+                let low = share.filter(|it| it.mean < 1.0).and_then(|it| Some(it.interval?[0]));
                 if low.is_some_and(|low| low < self.target.share) {
                     lines.push("It is a close call, since that interval reaches below the target. More runs would settle it, and one more robot would give a margin.".into());
                 }
@@ -60,6 +64,7 @@ impl Study {
                 lines.extend(self.what_prevents_it().into_iter().map(Message::from))
             }
             Verdict::StillRising => {
+                lines.extend(self.shown().map(told));
                 lines.push(message!("Give larger sizes to "[robots]", or none, to find the most that the site can do."));
             }
             Verdict::CutShort if self.is_endless() => {
@@ -76,6 +81,10 @@ impl Study {
             }
             Verdict::Interrupted => {}
         }
+        let battery = self.shown().and_then(|size| size.battery).filter(|_| self.is_endless());
+        if let Some(left) = battery.filter(|it| it.at_end < DRAINED).map(|it| percent(it.at_end)) {
+            lines.push(message!("The batteries start full and end at {left}, so a fleet that never rests would do less."));
+        }
         if self.upper_bound {
             lines.push("These figures are an upper bound on what the site does. A grid's robots start and stop in no time, and are never late or charging, so real ones do less and you will need more.".into());
         }
@@ -86,14 +95,18 @@ impl Study {
     fn service_of(&self, size: &Size) -> String {
         let fleet = robots(size.robots);
         let Some(share) = size.share_on_time else {
-            let rate = size.tasks_per_hour.words(|rate| format!("{}", trimmed(rate)));
+            let rate = size.tasks_per_hour.words(Unit::Number);
             return format!("With {fleet}, it does {rate} an hour.");
         };
         let runs = counted(size.runs as u64, "run");
         let met = match (size.runs, size.runs_met) {
             (1, 0) => "which misses the target".to_owned(),
             (1, _) => "which meets the target".to_owned(),
-            (_, met) => format!("and the target is met in {met} of {runs}"),
+            (_, met) if size.meets == Some(true) => {
+                format!("and the target is met in {met} of {runs}")
+            }
+            (_, 0) => format!("and the target is met in none of {runs}"),
+            (_, met) => format!("but the target is met in only {met} of {runs}"),
         };
         let behind = match (size.runs, size.runs_behind) {
             (_, 0) => String::new(),
@@ -105,7 +118,7 @@ impl Study {
             }
             (_, behind) => format!(" That fleet falls behind in {behind} of them."),
         };
-        format!("With {fleet}, {} are on time, {met}.{behind}", share.words(percent))
+        format!("With {fleet}, {} are on time, {met}.{behind}", share.words(Unit::Share))
     }
 
     fn what_prevents_it(&self) -> Vec<String> {
@@ -143,10 +156,10 @@ impl Study {
             }
         };
         let by = if self.is_endless() {
-            format!("adds {} orders an hour", gain.words(|rate| trimmed(rate).to_string()))
+            format!("adds {} orders an hour", gain.words(Unit::Number))
         } else {
             let lead = time(shown.mean_lead_s.map_or(0.0, |lead| lead.mean));
-            format!("takes {} off the mean lead time of {lead}", gain.words(time))
+            format!("takes {} off the mean lead time of {lead}", gain.words(Unit::Seconds))
         };
         Some(format!("What would help {fleet} most is {}. It {by}.", best.words))
     }

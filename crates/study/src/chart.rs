@@ -36,9 +36,9 @@ pub(crate) struct Chart {
     pub(crate) enough: Option<f64>,
 }
 
-/// Round values from at most `least` to at least `most`, about five steps apart.
+/// Round values from at most `least` to at least `most`, about six steps apart.
 fn axis(least: f64, most: f64, finest: f64) -> Vec<f64> {
-    let rough = ((most - least) / 5.0).max(finest);
+    let rough = ((most - least) / 6.0).max(finest);
     let power = 10f64.powf(rough.log10().floor());
     let step = [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= rough);
     let step = step.unwrap_or(10.0 * power);
@@ -90,7 +90,10 @@ impl Chart {
             axis(0.0, most, 0.1)
         };
         let highs = self.points().map(|(_, y)| y.interval.map_or(y.mean, |[_, high]| high));
-        let up = axis(0.0, highs.chain(self.level.map(|it| it.0)).fold(0.0, f64::max), 0.1);
+        // A line that is read against a level needs no zero.
+        let lows = self.points().map(|(_, y)| y.interval.map_or(y.mean, |[low, _]| low));
+        let least = self.level.map_or(0.0, |(level, _)| lows.fold(level - 5.0, f64::min).max(0.0));
+        let up = axis(least, highs.chain(self.level.map(|it| it.0)).fold(0.0, f64::max), 0.1);
         let (x, y) = (scale(&across, left, right), scale(&up, bottom, top));
         for &value in &up {
             let (at, label) = (y(value), left - 6.0);
@@ -130,7 +133,7 @@ impl Chart {
                     r#"<path d="M{key} 34h18" {pen}/><text x="{key}" dx="22" y="38">{}</text>"#,
                     line.name
                 )?;
-                key += 34.0 + 6.3 * line.name.len() as f64;
+                key += 40.0 + 6.6 * line.name.len() as f64;
             }
             let corner =
                 |(at, value): &(f64, Estimate)| format!("{:.1},{:.1}", x(*at), y(value.mean));

@@ -3,7 +3,7 @@
 use distrs::StudentsT;
 use serde::{Deserialize, Serialize};
 
-use crate::words::round;
+use crate::words::{Unit, round};
 
 /// The mean of a figure over independent runs, with Student's 95% interval for it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -53,10 +53,10 @@ impl Estimate {
         Self { mean: self.mean * factor, interval }
     }
 
-    /// Such as `97% (95% to 99%)`.
-    pub(crate) fn words(self, spell: impl Fn(f64) -> String) -> String {
-        let ends = self.interval.map(|[low, high]| format!(" ({} to {})", spell(low), spell(high)));
-        spell(self.mean) + &ends.unwrap_or_default()
+    /// Such as `97% (95 to 99)`.
+    pub(crate) fn words(self, unit: Unit) -> String {
+        let ends = self.interval.map(|ends| format!(" ({})", unit.range(ends, self.mean)));
+        unit.spell(self.mean, self.mean) + &ends.unwrap_or_default()
     }
 }
 

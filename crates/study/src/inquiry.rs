@@ -19,6 +19,9 @@ use crate::search::{self, Found, Standing};
 use crate::size::{Screened, Size};
 use crate::study::{Findings, Study, Verdict};
 
+/// With endless orders on a grid, fleets of up to this size are tried whatever sizes were listed.
+const ALWAYS_TRIED: usize = 128;
+
 /// One run that a study wants.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Trial {
@@ -278,8 +281,10 @@ impl Inquiry {
             let unjammed = runs.iter().filter(|run| !run.figures.jammed);
             unjammed.map(|run| run.figures.service.rate()).sum::<f64>() / runs.len() as f64
         };
-        // Whoever lists small fleets on a vast site does not want to wait for the vast ones.
-        let asked = question.sizes.last().map_or(usize::MAX, |&size| 2 * size.next_power_of_two());
+        // Whoever lists small fleets on a vast grid does not want to wait for the vast ones.
+        let largest = question.sizes.last().filter(|_| question.is_ideal);
+        let asked =
+            largest.map_or(usize::MAX, |&size| ALWAYS_TRIED.max(2 * size.next_power_of_two()));
         let most = question.most_robots.min(asked);
         let (best, has_levelled) = search::fastest(most, |size| self.screen(size).map(rate))?;
         if !(has_levelled || question.holds_no_more && best == question.most_robots) {

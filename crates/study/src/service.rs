@@ -15,6 +15,8 @@ use crate::words::{percent, round, share, time};
 pub(crate) const WARM_UP: f64 = 0.2;
 /// Orders that come in over fewer trips' time than this are one batch, with which no fleet keeps up.
 const FLOW_TRIPS: f64 = 8.0;
+/// A fleet that has an order for more than this share of the time has none to spare for catching up.
+const NO_SLACK: f64 = 0.95;
 /// In seconds. Sums of times are not exact.
 const HAIR: f64 = 1e-6;
 
@@ -55,7 +57,7 @@ pub struct Service {
     pub orders: Option<OrderBook>,
     /// Of the listed orders that were released, the share that were finished on time.
     pub share_on_time: Option<f64>,
-    /// Whether a backlog built up, and was not worked off in the last quarter of the releases.
+    /// Whether a backlog built up while orders came in, which the fleet could not work off.
     pub falls_behind: bool,
     /// From a listed order's release to its end, or to the run's if it was not finished.
     pub lead_s: Option<Percentiles>,
@@ -228,14 +230,18 @@ impl OrderBook {
 /// gaps is counted in.
 fn steady_rate(orders: &[OrderTimes], seconds: f64) -> f64 {
     let (warm, ends) = (WARM_UP * seconds, || orders.iter().filter_map(|order| order.finished));
-    let first = ends().filter(|&end| end <= warm).reduce(f64::max).unwrap_or(warm);
-    let count = ends().filter(|&end| end > warm).count() as f64;
-    let last = ends().fold(warm, f64::max).max(seconds - 3.0 * (seconds - warm) / count.max(30.0));
+    let before = ends().filter(|&end| end <= warm).reduce(f64::max);
+    // With no end in the warm-up, the first one starts the clock, unless it is the only one.
+    let after = ends().reduce(f64::min).filter(|&first| ends().any(|end| end > first));
+    let first = before.or(after).unwrap_or(0.0);
+    let count = ends().filter(|&end| end > first).count() as f64;
+    let last = ends().fold(warm, f64::max).max(seconds - 3.0 * (seconds - first) / count.max(30.0));
     share(3600.0 * count, last - first)
 }
 
-/// Whether, all through the last quarter of the releases, more orders wait for a robot than at the best
-/// moment of the first quarter, by more than the whole fleet can take at once.
+/// Whether the fleet has a backlog all through the last quarter of the releases, or at their end if it has
+/// had no slack. A backlog is more orders waiting for a robot than at the best moment of the first quarter, by
+/// more than the whole fleet can take at once.
 fn falls_behind(orders: &[&OrderTimes], robots: usize, trip: f64) -> bool {
     let releases = || orders.iter().map(|order| order.release);
     let (first, last) = (releases().fold(f64::MAX, f64::min), releases().fold(0.0, f64::max));
@@ -247,14 +253,20 @@ fn falls_behind(orders: &[&OrderTimes], robots: usize, trip: f64) -> bool {
     changes.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
     let quarter = (last - first) / 4.0;
     let (mut waiting, mut early, mut late) = (0, i64::MAX, i64::MAX);
+    let mut at_end = 0;
     for moment in changes.chunk_by(|one, other| one.0 >= other.0) {
         let (at, before) = (moment[0].0, waiting);
         waiting += moment.iter().map(|change| change.1).sum::<i64>();
         if at <= first + quarter {
             early = early.min(waiting);
         } else if (last - quarter..=last).contains(&at) {
-            late = late.min(before).min(waiting);
+            at_end = before.min(waiting);
+            late = late.min(at_end);
         }
     }
-    late > early + robots as i64
+    let work = |order: &&OrderTimes| {
+        Some((order.finished.unwrap_or(last).min(last) - order.taken?).max(0.0))
+    };
+    let busy = orders.iter().filter_map(work).sum::<f64>() / (robots as f64 * (last - first));
+    (if busy > NO_SLACK { at_end } else { late }) > early + robots as i64
 }

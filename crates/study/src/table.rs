@@ -4,32 +4,10 @@ use std::io::{self, Write};
 
 use gridtick_formats::spreadsheet::as_text;
 
-use crate::estimate::Estimate;
+use crate::estimate::{Estimate, Percentiles};
 use crate::size::Size;
 use crate::study::Study;
-use crate::words::{percent, robots, round, time, trimmed};
-
-/// How a column's numbers are shown. In CSV they are bare: seconds, and shares from 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Unit {
-    Text,
-    Number,
-    Share,
-    /// A difference of shares.
-    Points,
-    Seconds,
-}
-
-impl Unit {
-    pub(crate) fn spell(self, value: f64) -> String {
-        match self {
-            Self::Share => percent(value),
-            Self::Points => format!("{:+}", trimmed(100.0 * value)),
-            Self::Seconds => time(value),
-            Self::Text | Self::Number => trimmed(value).to_string(),
-        }
-    }
-}
+use crate::words::{Unit, robots, round};
 
 pub(crate) enum Field {
     Text(String),
@@ -63,16 +41,6 @@ impl From<String> for Field {
 impl Field {
     fn interval(&self) -> Option<[f64; 2]> {
         if let Self::Value(Some(value)) = self { value.interval } else { None }
-    }
-
-    /// Its text or its mean, and its interval.
-    pub(crate) fn shown(&self, unit: Unit) -> (String, Option<String>) {
-        let ends = |[low, high]: [f64; 2]| format!("{} to {}", unit.spell(low), unit.spell(high));
-        match self {
-            Self::Text(text) => (text.clone(), None),
-            Self::Value(None) => ("-".to_owned(), None),
-            Self::Value(Some(value)) => (unit.spell(value.mean), value.interval.map(ends)),
-        }
     }
 }
 
@@ -109,21 +77,34 @@ impl Table {
         }
     }
 
-    /// For a terminal.
+    /// A cell's text or mean, and its interval. A column's times all have the unit of its middle one.
+    pub(crate) fn cell(&self, row: usize, column: usize) -> (String, Option<String>) {
+        let value = match &self.rows[row][column] {
+            Field::Text(text) => return (text.clone(), None),
+            Field::Value(None) => return ("-".to_owned(), None),
+            Field::Value(Some(value)) => value,
+        };
+        let mean = |row: &Vec<Field>| {
+            if let Field::Value(value) = row[column] { value.map(|it| it.mean) } else { None }
+        };
+        let like = Percentiles::of(self.rows.iter().filter_map(mean)).map_or(0.0, |all| all.p50);
+        let unit = self.columns[column].2;
+        (unit.spell(value.mean, like), value.interval.map(|ends| unit.range(ends, like)))
+    }
+
+    /// For a terminal, which has room for the intervals of only the first column that has any.
     pub(crate) fn lines(&self) -> Vec<String> {
-        let cell = |(field, column): (&Field, &Column)| match field.shown(column.2) {
-            (mean, Some(ends))
-                if self.name != "sizes"
-                    || column.2 == Unit::Share
-                    || column.1 == "steady_per_hour" =>
-            {
-                format!("{mean} ({ends})")
-            }
+        let main = (0..self.columns.len()).find(|&at| self.has_ends(at));
+        let cell = |row, column| match self.cell(row, column) {
+            (mean, Some(ends)) if Some(column) == main => format!("{mean} ({ends})"),
             (text, _) => text,
         };
         let mut rows: Vec<Vec<_>> =
             vec![self.columns.iter().map(|it| it.0.to_lowercase()).collect()];
-        rows.extend(self.rows.iter().map(|row| row.iter().zip(&self.columns).map(cell).collect()));
+        rows.extend(
+            (0..self.rows.len())
+                .map(|row| (0..self.columns.len()).map(|at| cell(row, at)).collect()),
+        );
         let width = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
         let widths: Vec<_> = (0..self.columns.len()).map(width).collect();
         let line = |row: &Vec<String>| {
@@ -140,9 +121,13 @@ impl Table {
         rows.iter().map(line).collect()
     }
 
+    fn has_ends(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row[column].interval().is_some())
+    }
+
     /// A column that has intervals is followed by their ends.
     pub(crate) fn write_csv(&self, out: impl Write) -> io::Result<()> {
-        let has_ends = |at: usize| self.rows.iter().any(|row| row[at].interval().is_some());
+        let has_ends = |at: usize| self.has_ends(at);
         let mut table = csv::Writer::from_writer(out);
         table.write_record(self.columns.iter().enumerate().flat_map(|(at, column)| {
             let endings = ["", "_low", "_high"].into_iter().take(if has_ends(at) { 3 } else { 1 });
@@ -173,16 +158,17 @@ const TOP_STATION: Column = ("Top station", "top_station_busy", Unit::Share);
 fn standing(size: &Size) -> String {
     let words = match size.meets {
         _ if size.runs_jammed > 0 => "jams",
-        Some(true) => "met",
+        Some(true) => "yes",
         Some(false) if 2 * size.runs_behind > size.runs => "falls behind",
-        Some(false) => "missed",
+        Some(false) => "no",
         None => return String::new(),
     };
-    if size.runs == 1 {
-        words.to_owned()
-    } else {
-        format!("{words} ({} of {})", size.runs_met, size.runs)
-    }
+    words.to_owned()
+}
+
+fn met(size: &Size) -> String {
+    let has_runs = size.runs > 1 && size.meets.is_some();
+    if has_runs { format!("{} of {}", size.runs_met, size.runs) } else { String::new() }
 }
 
 pub(crate) fn sizes(study: &Study) -> Table {
@@ -192,12 +178,15 @@ pub(crate) fn sizes(study: &Study) -> Table {
         &study.sizes,
         &[
             (ROBOTS, &|size| (size.robots as f64).into()),
-            (("Target", "target", Unit::Text), &|size| standing(size).into()),
+            (("Meets the target", "meets", Unit::Text), &|size| standing(size).into()),
+            (("Runs that do", "runs_met", Unit::Text), &|size| met(size).into()),
             (ON_TIME, &|size| size.share_on_time.into()),
             (MEAN_LEAD, &|size| size.mean_lead_s.into()),
             (P95_LEAD, &|size| size.p95_lead_s.into()),
-            (("Per hour", rate, Unit::Number), &|size| Some(size.tasks_per_hour).into()),
-            (("Trip", "mean_trip_s", Unit::Seconds), &|size| size.mean_trip_s.into()),
+            (("Orders an hour", rate, Unit::Number), &|size| Some(size.tasks_per_hour).into()),
+            (("Trip", "mean_trip_s", Unit::Seconds), &|size| {
+                size.mean_trip_s.filter(|_| study.is_endless()).into()
+            }),
             (BUSY, &|size| size.robots_busy.into()),
             (TOP_STATION, &|size| size.top_station_busy.into()),
         ],
@@ -212,13 +201,20 @@ pub(crate) fn experiments(study: &Study) -> Table {
     } else {
         ("Lead time saved", "gain_s", Unit::Seconds)
     };
+    let moves_share = study
+        .experiments
+        .iter()
+        .filter_map(|it| it.share_gain)
+        .any(|gain| gain.mean.abs() >= 0.0005);
     Table::of(
         "experiments",
         &study.experiments,
         &[
             (("What if there were", "what_if", Unit::Text), &|it| it.words.clone().into()),
             (gain, &|it| it.gain.into()),
-            (("On time, in points", "share_gain", Unit::Points), &|it| it.share_gain.into()),
+            (("Points more on time", "share_gain", Unit::Points), &|it| {
+                it.share_gain.filter(|_| moves_share).into()
+            }),
             (("Not tried, since", "not_tried", Unit::Text), &|it| {
                 it.not_tried.clone().unwrap_or_default().into()
             }),
@@ -305,33 +301,37 @@ pub(crate) fn time_use(study: &Study) -> Table {
     )
 }
 
-/// Two studies' answers, their figures with each fleet that both have, and the assumptions that differ.
+/// Two studies' answers, their figures with one fleet if both have run it,, and the assumptions that differ.
 pub(crate) fn comparison(own: &Study, other: &Study) -> Table {
     let both = |what: String, words: &dyn Fn(&Study) -> Option<String>| {
         let [own, other] = [own, other].map(|study| words(study).unwrap_or_else(|| "-".to_owned()));
         [what, own, other]
     };
     let mut rows = vec![
-        both("Site".into(), &|study| Some(study.title.clone())),
+        both("Study".into(), &|study| Some(study.title.clone())),
         both("Robots that are enough".into(), &|study| {
             study.enough_robots.map(|it| it.to_string())
+        }),
+        both("Robots shown".into(), &|study| {
+            study.robots.filter(|_| study.robots != study.enough_robots).map(|it| it.to_string())
         }),
         both("Most orders an hour".into(), &|study| {
             study.most_per_hour.map(|it| format!("{it:.0}"))
         }),
     ];
-    let mut fleets: Vec<_> = [own.robots, other.robots].into_iter().flatten().collect();
-    fleets.sort_unstable();
-    fleets.dedup();
-    for fleet in fleets {
-        let mut add = |what: &str, unit: Unit, figure: fn(&Size) -> Option<Estimate>| {
-            let words =
-                |study: &Study| Some(figure(study.size(fleet)?)?.words(|it| unit.spell(it)));
-            rows.push(both(format!("{what} with {}", robots(fleet)), &words));
+    let mut add = |with: &str, size: &dyn Fn(&Study) -> Option<&Size>| {
+        let mut row = |what: &str, unit: Unit, figure: fn(&Size) -> Option<Estimate>| {
+            let words = |study: &Study| Some(figure(size(study)?)?.words(unit));
+            rows.push(both(format!("{what} with {with}"), &words));
         };
-        add("On time", Unit::Share, |size| size.share_on_time);
-        add("Mean lead time", Unit::Seconds, |size| size.mean_lead_s);
-        add("Orders an hour", Unit::Number, |size| Some(size.tasks_per_hour));
+        row("On time", Unit::Share, |size| size.share_on_time);
+        row("Mean lead time", Unit::Seconds, |size| size.mean_lead_s);
+        row("Orders an hour", Unit::Number, |size| Some(size.tasks_per_hour));
+    };
+    let mut fleets = [own.robots, other.robots].into_iter().flatten();
+    match fleets.find(|&fleet| own.size(fleet).and(other.size(fleet)).is_some()) {
+        Some(fleet) => add(&robots(fleet), &|study| study.size(fleet)),
+        None => add("its own fleet", &Study::shown),
     }
     rows.retain(|[_, own, other]| own != "-" || other != "-");
     for about in own.assumptions.iter().chain(&other.assumptions).map(|it| &it.about) {
@@ -351,7 +351,7 @@ pub(crate) fn comparison(own: &Study, other: &Study) -> Table {
             (("The saved study", "saved_study", Unit::Text), &|row| row[2].clone().into()),
         ],
     );
-    Table { marked: Some(1), ..table }
+    Table { marked: rows.iter().position(|row| row[0].ends_with("enough")), ..table }
 }
 
 impl Study {

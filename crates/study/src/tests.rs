@@ -71,9 +71,25 @@ fn a_fleet_that_falls_behind_is_seen_even_if_its_orders_are_on_time() {
     assert_eq!((service(5).share_on_time, service(5).falls_behind), (Some(1.0), true));
     assert!(!service(6).falls_behind);
 
+    // A lull lets this fleet catch up early in the last quarter, but it is at work nearly all day.
+    let mut lull = queue(5, 52.0, 1000);
+    let order = lull[760].clone();
+    lull[700..760].iter_mut().for_each(|it| it.release = it.taken.unwrap().min(order.release));
+    lull[760..800].iter_mut().for_each(|it| it.release = it.taken.unwrap());
+    lull[800..].iter_mut().for_each(|it| it.release = it.release.max(order.release + 720.0));
+    assert!(Service::of(&lull, Some(&lax), 5, 1e5).falls_behind);
+
     let mut batch = queue(1, 52.0, 1000);
     batch.iter_mut().take(990).for_each(|order| order.release = 0.0);
     assert!(!Service::of(&batch, Some(&lax), 1, 1e5).falls_behind);
+}
+
+#[test]
+fn a_site_that_works_like_clockwork_gives_its_exact_rate_however_short_the_run() {
+    for (orders, seconds) in [(12, 165.0), (500, 5045.0)] {
+        let service = Service::of(&queue(9, 52.0, orders), None, 9, seconds);
+        assert_eq!(service.steady_per_hour, Some(360.0));
+    }
 }
 
 #[test]

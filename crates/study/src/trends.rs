@@ -34,7 +34,7 @@ pub struct Trends {
     pub lowest_battery: Vec<f64>,
     /// Where robots waited for each other.
     pub spots: Vec<Spot>,
-    /// The seconds that robots waited in traffic to get onto each edge of a layout.
+    /// The seconds that robots waited for one that was on each edge of a layout.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edge_waits: Vec<(usize, f64)>,
 }

@@ -4,11 +4,17 @@ use gridtick_core::message::counted;
 
 /// A length of time in the unit that suits it, such as `45 s`, `7.5 min` or `8 h`.
 pub fn time(seconds: f64) -> String {
-    match seconds.abs() {
-        ..10.0 => format!("{} s", trimmed(seconds)),
-        ..120.0 => format!("{seconds:.0} s"),
-        ..7200.0 => format!("{} min", trimmed(seconds / 60.0)),
-        _ => format!("{} h", trimmed(seconds / 3600.0)),
+    let (number, unit) = time_like(seconds, seconds);
+    format!("{number}{unit}")
+}
+
+/// The number and the unit of `seconds`, in the unit that suits the time `like`.
+pub(crate) fn time_like(seconds: f64, like: f64) -> (f64, &'static str) {
+    match like.abs() {
+        ..120.0 if seconds.abs() < 10.0 => (trimmed(seconds), " s"),
+        ..120.0 => (seconds.round(), " s"),
+        ..5400.0 => (trimmed(seconds / 60.0), " min"),
+        _ => (trimmed(seconds / 3600.0), " h"),
     }
 }
 
@@ -37,4 +43,37 @@ pub(crate) fn round(number: f64) -> f64 {
 /// `part` of `whole`, or 0 of nothing.
 pub(crate) fn share(part: f64, whole: f64) -> f64 {
     if whole > 0.0 { round(part / whole) } else { 0.0 }
+}
+
+/// How numbers are shown. In CSV they are bare: seconds, and shares from 0 to 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Text,
+    Number,
+    Share,
+    /// A difference of shares.
+    Points,
+    Seconds,
+}
+
+impl Unit {
+    /// `value`, to be read beside the value `like`.
+    pub(crate) fn spell(self, value: f64, like: f64) -> String {
+        match self {
+            Self::Share => percent(value),
+            Self::Points => trimmed(100.0 * value).to_string(),
+            Self::Seconds => {
+                let (number, unit) = time_like(value, like);
+                format!("{number}{unit}")
+            }
+            Self::Text | Self::Number => trimmed(value).to_string(),
+        }
+    }
+
+    /// The ends of an interval, without the unit that its mean has.
+    pub(crate) fn range(self, ends: [f64; 2], like: f64) -> String {
+        let bare =
+            |end| self.spell(end, like).trim_end_matches(|c: char| !c.is_ascii_digit()).to_owned();
+        ends.map(bare).join(" to ")
+    }
 }

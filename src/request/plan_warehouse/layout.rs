@@ -108,7 +108,8 @@ fn ask(
     ];
     if !defaults.is_empty() {
         let defaults: Vec<_> = defaults.iter().map(Message::to_string).collect();
-        let words = format!("The files leave these out, so {}.", defaults.join("; "));
+        let words =
+            format!("Where the files are silent, {}.", defaults.join("; ").replace('`', ""));
         question.assumptions.push(Assumption::new("Defaults", words));
     }
     Ok((vehicles, question))

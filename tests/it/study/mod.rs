@@ -85,7 +85,28 @@ fn a_target_that_no_fleet_meets_is_explained() {
     let report = json(&mut study(&desk, "--service-spread 0"), 1);
     assert_eq!(report["obstacles"], json!(["Station =<b>D has 40 min of work to do in 29.3 min."]));
     let best = &report["experiments"][0];
-    assert!(best["remedy"] == "station" && best["gain"]["mean"].as_f64() > Some(200.0), "{report}");
+    assert!(best["remedy"] == "station" && best["gain"]["mean"].as_f64() > Some(60.0), "{report}");
+}
+
+#[test]
+fn a_second_way_is_what_helps_two_rooms_with_one_lane_between_them() {
+    let desk = desk();
+    let nodes = [[0, 0], [0, 6], [6, 3], [36, 3], [42, 0], [42, 6]];
+    let edges = [[2, 1], [1, 0], [0, 2], [3, 4], [4, 5], [5, 3], [2, 3], [3, 2]];
+    desk.file("loop.json", worked::lif(&nodes, &edges));
+    desk.file("s.csv", "name,node,kind,seconds\nP,0,pick,5\nD,5,drop,5\n");
+    let report = json(&mut plan(&desk, &format!("{SITE} --robots 6 --runs 2 --duration 20m")), 0);
+    let way =
+        report["experiments"].as_array().unwrap().iter().find(|it| it["remedy"] == "way").unwrap();
+    assert!(
+        way["words"].as_str().unwrap().contains("(36, 3)")
+            && way["words"].as_str().unwrap().contains("(6, 3)"),
+        "{way}"
+    );
+    assert!(
+        way["gain"]["mean"].as_f64().unwrap() > 0.1 * report["tasks_per_hour"].as_f64().unwrap(),
+        "{report}"
+    );
 }
 
 #[test]

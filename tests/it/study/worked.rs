@@ -16,14 +16,19 @@ const DRIVE: f64 = 80.0 / 1.5 + 6.0 * 3.0 + 4.0 * 2.0;
 /// A one-way loop of 30 by 10 m as LIF. Its nodes `1` and `4` are in the middle of its long sides.
 pub(crate) fn layout() -> String {
     let corners = [[0, 0], [15, 0], [30, 0], [30, 10], [15, 10], [0, 10]];
+    lif(&corners, &[0, 1, 2, 3, 4, 5].map(|from| [from, (from + 1) % 6]))
+}
+
+/// A layout whose nodes are named by their numbers, and whose edges are `e0`, `e1` and so on.
+pub(crate) fn lif(nodes: &[[i32; 2]], edges: &[[usize; 2]]) -> String {
     let users = json!([{"vehicleTypeId": "any"}]);
-    let node = |(at, [x, y]): (usize, [i32; 2])| json!({"nodeId": at.to_string(), "nodePosition": {"x": x, "y": y}, "vehicleTypeNodeProperties": users});
-    let edge = |from: usize| {
-        let [id, from, to] = [format!("e{from}"), from.to_string(), ((from + 1) % 6).to_string()];
+    let node = |(at, [x, y]): (usize, &[i32; 2])| json!({"nodeId": at.to_string(), "nodePosition": {"x": x, "y": y}, "vehicleTypeNodeProperties": users});
+    let edge = |(at, ends): (usize, &[usize; 2])| {
+        let (id, [from, to]) = (format!("e{at}"), ends.map(|node| node.to_string()));
         json!({"edgeId": id, "startNodeId": from, "endNodeId": to, "vehicleTypeEdgeProperties": users})
     };
-    let nodes: Vec<_> = corners.into_iter().enumerate().map(node).collect();
-    let edges: Vec<_> = (0..6).map(edge).collect();
+    let nodes: Vec<_> = nodes.iter().enumerate().map(node).collect();
+    let edges: Vec<_> = edges.iter().enumerate().map(edge).collect();
     let level = json!({"layoutId": "loop", "nodes": nodes, "edges": edges, "stations": []});
     json!({"metaInformation": {"lifVersion": "1.0.0"}, "layouts": [level]}).to_string()
 }

@@ -16,8 +16,8 @@ use crate::chart::Chart;
 use crate::service::WARM_UP;
 use crate::size::{Screened, Size};
 use crate::study::{Study, Verdict};
-use crate::table::{self, Table, Unit};
-use crate::words::{percent, robots, time};
+use crate::table::{self, Table};
+use crate::words::{Unit, percent, robots, time};
 
 const STYLE: &str = include_str!("report.css");
 /// The replay's frame inherits it, and needs its inline script.
@@ -90,14 +90,14 @@ impl<W: Write> Page<'_, W> {
             write!(self.out, r#"<th scope="col" class="{}">{heading}</th>"#, class(unit))?;
         }
         writeln!(self.out, "</tr></thead><tbody>")?;
-        for (at, row) in table.rows.iter().enumerate().take(most_rows) {
+        for at in 0..table.rows.len().min(most_rows) {
             write!(
                 self.out,
                 "<tr{}>",
                 if Some(at) == table.marked { r#" class="marked""# } else { "" }
             )?;
-            for (field, &(_, _, unit)) in row.iter().zip(&table.columns) {
-                let (text, ends) = field.shown(unit);
+            for (column, &(_, _, unit)) in table.columns.iter().enumerate() {
+                let (text, ends) = table.cell(at, column);
                 let ends = ends.map_or(String::new(), |ends| format!(" <small>{ends}</small>"));
                 write!(self.out, r#"<td class="{}">{}{ends}</td>"#, class(unit), escaped(&text))?;
             }
@@ -147,7 +147,7 @@ impl<W: Write> Page<'_, W> {
                 shown.share_on_time.map(|share| (percent(share.mean), "on time")),
                 shown.mean_lead_s.map(|lead| (time(lead.mean), "mean lead time")),
                 Some((format!("{:.0}", shown.tasks_per_hour.mean), "orders an hour")),
-                Some((percent(shown.robots_busy), "of their time on orders")),
+                Some((percent(shown.robots_busy), "of robots' time on orders")),
             ];
             write!(self.out, r#"<ul class="figures">"#)?;
             for (value, name) in figures.into_iter().flatten() {
@@ -262,7 +262,7 @@ impl<W: Write> Page<'_, W> {
             let (warm_up, share) = (percent(WARM_UP), percent(study.target.share));
             self.element("p", &format!("Orders never run out, so each fleet does all that it can. The first {warm_up} of each run is a warm-up, and is left out of the orders an hour. A fleet is enough if it does {share} of what the best one does."))?;
         } else {
-            self.element("p", "An order's lead time runs from its release to the end of its last stop. One that is not finished counts as late. A fleet meets the target if it does so in at least nine runs of ten, and over all its runs together. A run in which the backlog keeps growing does not count, even if its orders are on time.")?;
+            self.element("p", "An order's lead time runs from its release to the end of its last stop. One that is not finished counts as late. A fleet meets the target if it does so in at least nine runs of ten, or with fewer runs in each one, and over all its runs together. A run in which the backlog keeps growing does not count, even if its orders are on time.")?;
         }
         if study.shown().is_some_and(|size| size.runs > 1) {
             self.element("p", "Figures are means over the runs. A range in brackets or small print, and a bar in a chart, is the 95% interval for that mean. It shows the chance in the simulation, and not how a real site or another day's orders may differ from what was given.")?;

@@ -19,6 +19,10 @@ const QUICKER: f64 = 0.75;
 const WORTH_TRYING: f64 = 0.005;
 /// The least length of a second way, and the length that is sought, as multiples of its distance from the first.
 const WAY: [f64; 2] = [3.0, 8.0];
+/// A second way is sought beside so many of the edges that hold robots up the most.
+const CANDIDATES: usize = 30;
+/// It is tried only beside a stretch that causes this share of the waiting for lanes.
+const WORTH_DOUBLING: f64 = 0.05;
 /// The points in each of its two bends. They keep it smooth enough to drive without stopping.
 const BEND_POINTS: u32 = 24;
 /// Chargers that a study adds are in use for about this share of the time.
@@ -164,10 +168,23 @@ impl Vehicles {
         for &(edge, seconds) in runs.iter().flat_map(|run| &run.trends.edge_waits) {
             *waits.entry(edge).or_insert(0.0) += seconds;
         }
-        let mut waits: Vec<(usize, f64)> = waits.into_iter().collect();
-        waits.sort_by(|one, other| other.1.total_cmp(&one.1));
-        let found = waits.iter().find_map(|&(edge, _)| {
-            let edges = straight_through(layout, edge, WAY[1] * room)?;
+        let mut worst: Vec<(usize, f64)> =
+            waits.iter().map(|(&edge, &seconds)| (edge, seconds)).collect();
+        worst.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let waits_for = |edges: &[usize]| {
+            let nodes: Vec<_> =
+                edges.iter().flat_map(|&it| [layout.edges[it].from, layout.edges[it].to]).collect();
+            let is_on_it = |edge: &Edge| nodes.contains(&edge.from) && nodes.contains(&edge.to);
+            worst.iter().filter(|it| is_on_it(&layout.edges[it.0])).map(|it| it.1).sum::<f64>()
+        };
+        let stretches = worst
+            .iter()
+            .take(CANDIDATES)
+            .filter_map(|it| straight_through(layout, it.0, WAY[1] * room));
+        let mut stretches: Vec<_> = stretches.map(|edges| (waits_for(&edges), edges)).collect();
+        stretches.retain(|it| it.0 >= WORTH_DOUBLING * waits.values().sum::<f64>());
+        stretches.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let found = stretches.into_iter().find_map(|(_, edges)| {
             let [from, to] = ends(layout, &edges).map(|node| layout.nodes[node].position);
             let words =
                 format!("a second way from {} to {}, walls allowing", point(from), point(to));
@@ -178,7 +195,7 @@ impl Vehicles {
         proposal(
             Remedy::Way,
             "a second way",
-            found.ok_or("robots wait for no lane that is long and straight enough to double"),
+            found.ok_or("no long, straight lane causes much of the waiting"),
         )
     }
 

@@ -34,8 +34,9 @@ struct Tally {
 /// What a wait comes down to.
 enum Cause {
     Station(usize),
-    Mishap,
-    Traffic,
+    /// A vehicle that is on its way along this edge.
+    Lane(usize),
+    Other,
 }
 
 pub(super) fn measure(model: &Model, run: &Run, ending: Ending) -> Measured {
@@ -99,23 +100,22 @@ impl Tally {
             log.order.stops.iter().take(log.done.len()).for_each(|&stop| tally.visits[stop] += 1);
         }
         for robot in &run.robots {
-            // Going back in time, the edge that a vehicle waits for has already been seen.
-            let (mut next_edge, mut charger) = (None, None);
-            for span in robot.spans.iter().rev() {
+            let mut charger = None;
+            for span in &robot.spans {
                 match span.activity {
-                    Activity::Drive { edge, .. } => (next_edge, charger) = (Some(edge), None),
+                    Activity::Drive { .. } => charger = None,
                     Activity::Charge { station } if charger.replace(station).is_none() => {
                         tally.visits[station] += 1;
                     }
                     _ => {}
                 }
-                tally.add(run, span, next_edge);
+                tally.add(run, span);
             }
         }
         tally
     }
 
-    fn add(&mut self, run: &Run, span: &Span, next_edge: Option<usize>) {
+    fn add(&mut self, run: &Run, span: &Span) {
         let (seconds, time) = (span.end - span.start, &mut self.time);
         match span.activity {
             Activity::Drive { .. } | Activity::Turn { .. } | Activity::Transit { .. } => {
@@ -142,13 +142,11 @@ impl Tally {
                             time.queueing += part;
                             self.queueing[station] += part;
                         }
-                        Cause::Mishap => time.traffic += part,
-                        Cause::Traffic => {
+                        Cause::Lane(edge) => {
                             time.traffic += part;
-                            next_edge
-                                .into_iter()
-                                .for_each(|it| *self.edges.entry(it).or_default() += part);
+                            *self.edges.entry(edge).or_default() += part;
                         }
+                        Cause::Other => time.traffic += part,
                     }
                 }
             }
@@ -165,11 +163,13 @@ fn cause(run: &Run, mut on: Option<usize>, time: f64) -> Cause {
                 return Cause::Station(run.orders[order].order.stops[stop]);
             }
             Some(Activity::Charge { station }) => return Cause::Station(station),
-            Some(Activity::Late | Activity::Broken) => return Cause::Mishap,
+            Some(Activity::Drive { edge, .. } | Activity::Transit { edge }) => {
+                return Cause::Lane(edge);
+            }
             _ => break,
         }
     }
-    Cause::Traffic
+    Cause::Other
 }
 
 fn mean_held(run: &Run) -> Option<f64> {
