@@ -6,6 +6,7 @@ use gridtick_search::plane::{Point, steps};
 use crate::curves::Arrival;
 use crate::network::{Line, Link, Network, PARALLEL};
 use crate::site::Site;
+use crate::space::SNAP;
 use crate::stands::{Stand, Stands};
 
 /// A station is linked to lines up to this many gaps away.
@@ -35,8 +36,13 @@ pub(crate) fn links(
         distance < FARTHEST * fleet.gap && site.space.has_room(at, line.nearest(at), 0.0)
     });
     near.sort_by_key(|&(distance, line)| line.remoteness(fleet, distance).to_bits());
+    if near.iter().any(|line| line.0 < SNAP) {
+        return Default::default();
+    }
     // Crosswise, a vehicle would stand in the nearest lane.
-    let is_tight = near.iter().any(|line| line.0 < 0.55 * (fleet.length + fleet.width));
+    let is_tight = near.iter().any(|line| {
+        line.0 < 0.55 * (fleet.length + fleet.width) && line.1.way.dot(stand.axis).abs() > 0.5
+    });
     let is_for_work = stand.kind.is_for_work();
     [false, true].map(|leaves| {
         let (mut links, mut served) = (Vec::new(), Vec::<&Line>::new());
@@ -53,24 +59,30 @@ pub(crate) fn links(
             if (is_other && stand.kind != StationKind::Drop) || served.iter().any(is_like) {
                 continue;
             }
-            let own = if stand.axis.dot(line.way) < 0.0 { -stand.axis } else { stand.axis };
+            // Along its axis, a vehicle goes with the lane, and away from it or back to it.
+            let outward = line.way.across()
+                * (0.5 * line.aside(at).signum() * if leaves { -1.0 } else { 1.0 });
+            let own =
+                if stand.axis.dot(line.way + outward) < 0.0 { -stand.axis } else { stand.axis };
             let ways = match (stand.has_facing, stand.can_turn) {
                 (true, true) if leaves => vec![stand.axis, line.way],
                 (true, true) => vec![stand.axis, own, line.way],
                 (true, false) if !fleet.reverses => vec![stand.axis],
                 (_, false) => vec![own, -own],
                 (false, true) if is_tight || !is_for_work => vec![own],
-                (false, true) => vec![line.way],
+                (false, true) if own.dot(line.way) > PARALLEL => vec![line.way],
+                (false, true) => vec![line.way, own],
             };
             let link = |way: Option<Point>, tail: f64, may_wait: bool| {
                 Link::beside(site, stands, line, Arrival { at, way, tail }, leaves, may_wait)
             };
-            let mut ways = ways
+            let ways = ways
                 .into_iter()
-                .filter(|way| way.dot(line.way) > if is_for_work { -0.1 } else { PARALLEL });
-            let Some((way, plain)) =
-                ways.find_map(|way| Some((way, link(Some(way), fleet.lead(), may_wait)?)))
-            else {
+                .filter(|way| way.dot(line.way) > if may_wait { -0.1 } else { PARALLEL });
+            let best = |may_wait: bool| {
+                ways.clone().find_map(|way| Some((way, link(Some(way), fleet.lead(), may_wait)?)))
+            };
+            let Some((way, plain)) = best(false).or_else(|| may_wait.then(|| best(true))?) else {
                 links.extend(
                     (stand.can_turn && may_wait).then(|| link(None, fleet.lead(), false)).flatten(),
                 );

@@ -87,7 +87,7 @@ pub fn lay(
     let site = Site::new(pixels, frame.settled()?, vehicles, stations, one_way)?;
     let walls = walls::outlines(&site.space);
     let axes = walls::axes(&walls, &site.space);
-    let lines = streets::lay(&site, &axes);
+    let lines = streets::lay(&site, &axes, stations);
     let mut stands = Stands::new(&site, stations, &lines)?;
     let mut network = Network::default();
     for line in lines {

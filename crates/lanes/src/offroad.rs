@@ -30,7 +30,9 @@ pub(crate) fn prices(site: &Site) -> Vec<f32> {
         let squeeze = (1.0 - (f64::from(lattice.clearance[cell]) - fleet.radius) / fleet.width)
             .clamp(0.0, 1.0);
         let is_blocked = lattice.to_station(cell, lattice.point(cell)) < fleet.berth();
-        ((NEW + squeeze + if is_blocked { BLOCKED } else { 0.0 }) / fleet.speed) as f32
+        // Brushing past a station must cost more than the lane that runs through it.
+        let toll = BLOCKED / fleet.speed + 2.0 * THROUGH * fleet.stop_and_turn() / fleet.berth();
+        ((NEW + squeeze) / fleet.speed + if is_blocked { toll } else { 0.0 }) as f32
     };
     (0..lattice.len()).map(|cell| if lattice.is_open[cell] { price(cell) } else { 0.0 }).collect()
 }

@@ -39,6 +39,9 @@ impl<'a> Usage<'a> {
         roots.sort_by_key(|(index, root)| {
             (root.kind != StationKind::Drop, !root.kind.is_for_work(), index.reverse_bits())
         });
+        // Nobody drives from one parking place to another.
+        let at_work = terminals.iter().filter(|terminal| terminal.kind.is_for_work()).count();
+        roots.truncate(if at_work > 0 { at_work } else { usize::MAX });
         roots.truncate((EFFORT / (2 * graph.states() + 1)).clamp(4, 32));
         // Most trips start or end on a drop, so all the drops weigh as much as all the others.
         let drops = roots.iter().filter(|root| root.1.kind == StationKind::Drop).count();

@@ -79,7 +79,29 @@ impl Stands {
                 kind: station.kind,
             });
         }
+        for station in 0..stations.len() {
+            stands.turn_if_in_row(site, station, lines);
+        }
         Ok(stands)
+    }
+
+    /// In a close row there is no room to pull in sideways, so a vehicle goes in nose first.
+    fn turn_if_in_row(&mut self, site: &Site, station: usize, lines: &[Line]) {
+        let (fleet, Stand { at, axis, has_facing, can_turn, .. }) =
+            (site.fleet(), self.all[station]);
+        let is_in_row = self.all.iter().any(|other| {
+            let off = (other.at - at).on_axes(axis);
+            (SNAP..fleet.length + 0.8 * fleet.gap).contains(&off.x.abs())
+                && off.y.abs() < fleet.width
+        });
+        let is_off_lanes = || {
+            lines.iter().all(|line| {
+                line.nearest(at).distance(at) > fleet.gap || line.way.dot(axis).abs() < 0.5
+            })
+        };
+        if can_turn && !has_facing && is_in_row && is_off_lanes() {
+            self.all[station].axis = axis.across();
+        }
     }
 
     pub(crate) fn stations(&self) -> &[Stand] {

@@ -8,8 +8,10 @@ use std::ops::Range;
 
 use gridtick_search::plane::{Point, bounds, steps};
 
+use crate::Wanted;
 use crate::network::Line;
 use crate::site::Site;
+use crate::space::SNAP;
 
 /// A street serves the floor in sight of it, up to this many gaps from its lanes. A single lane
 /// serves half as far, so that oncoming traffic may find another.
@@ -39,13 +41,14 @@ struct Cover<'a> {
     lines: Vec<Line>,
 }
 
-/// The lanes of all streets. None comes near enough to a station to be blocked by a vehicle there.
-pub(crate) fn lay(site: &Site, axes: &[Point]) -> Vec<Line> {
+/// The lanes of all streets. Only in an aisle with no room to pass does a vehicle on a station block one.
+pub(crate) fn lay(site: &Site, axes: &[Point], stations: &[Wanted]) -> Vec<Line> {
     let directions = axes.iter().flat_map(|&axis| [axis, axis.across()]).collect();
     let none = vec![0; site.lattice.len()];
     let (served, taken) = (none.clone(), [none.clone(), none]);
     let mut cover = Cover { site, directions, served, taken, lines: Vec::new() };
     cover.take_best(true);
+    cover.run_through(stations);
     cover.take_best(false);
     cover.lines
 }
@@ -137,7 +140,7 @@ impl Cover<'_> {
         let lane = |side: f64| {
             let on = middle + way.across() * (side * gap / 2.0);
             let reach = [-1.0, 1.0]
-                .map(|sign| on.dot(way) + sign * self.reach(on, way * sign, run.direction));
+                .map(|sign| on.dot(way) + sign * self.reach(on, way * sign, run.direction, false));
             Line::new(on - way * on.dot(way), way, reach)
         };
         // Vehicles keep to the right.
@@ -166,15 +169,61 @@ impl Cover<'_> {
         }
     }
 
+    /// Whether no vehicle could pass one that stands on `at`, facing `way`.
+    fn is_narrow(&self, at: Point, way: Point) -> bool {
+        let space = &self.site.space;
+        [-1.0, 1.0].into_iter().all(|side| {
+            let beside = at + way.across() * (side * space.fleet.berth());
+            !(space.can_stand(beside, way) && space.has_room(at, beside, 0.0))
+        })
+    }
+
+    /// Lays a single lane along each aisle in which a station leaves no room to pass, right through it.
+    fn run_through(&mut self, stations: &[Wanted]) {
+        let (site, fleet) = (self.site, self.site.fleet());
+        let places: Vec<_> = stations.iter().map(|station| site.point(station.position)).collect();
+        for (station, &at) in stations.iter().zip(&places) {
+            let facing =
+                station.facing.filter(|_| !site.space.can_turn(at)).map(|facing| site.way(facing));
+            let along = |(direction, &way): (usize, &Point)| {
+                let fits = facing.is_none_or(|facing| facing.cross(way).abs() < 1e-9)
+                    && site.space.can_stand(at, way);
+                let is_free = self.taken[0][site.lattice.cell(at)] >> direction & 1 == 0;
+                let span =
+                    || [-1.0, 1.0].map(|sign| sign * self.reach(at, way * sign, direction, true));
+                (fits && is_free && self.is_narrow(at, way)).then(|| Line::new(at, way, span()))
+            };
+            let length = |lane: &Line| lane.span[1] - lane.span[0];
+            let longest = self
+                .directions
+                .iter()
+                .enumerate()
+                .filter_map(along)
+                .max_by_key(|lane| length(lane).to_bits());
+            let Some(lane) = longest.filter(|lane| length(lane) > SHORTEST * fleet.gap) else {
+                continue;
+            };
+            self.mark(&lane, SERVED / 2.0);
+            for mut lane in [lane.reversed(), lane] {
+                let on_it =
+                    places.iter().filter(|&&place| lane.nearest(place).distance(place) < SNAP);
+                lane.joints = on_it.map(|&place| lane.along(place)).collect();
+                self.lines.push(lane);
+            }
+        }
+    }
+
     /// How far a lane can go from a point, until it meets a wall, a station or a lane beside it.
-    fn reach(&self, from: Point, way: Point, direction: usize) -> f64 {
+    /// One that `is_aisle` goes through the stations that cannot be passed.
+    fn reach(&self, from: Point, way: Point, direction: usize, is_aisle: bool) -> f64 {
         let Site { space, lattice, .. } = self.site;
         let mut reach = 0.0;
         loop {
             let (at, next) = (from + way * reach, from + way * (reach + lattice.step));
             let cell = lattice.cell(next);
             if self.taken[0][cell] >> direction & 1 == 1
-                || lattice.to_station(cell, next) < 0.95 * space.fleet.berth()
+                || (lattice.to_station(cell, next) < 0.95 * space.fleet.berth()
+                    && !(is_aisle && self.is_narrow(next, way)))
                 || !space.fits(at, next)
             {
                 return reach;

@@ -95,6 +95,21 @@ fn stations_by_a_rack_are_reached_with_no_room_to_turn() {
 }
 
 #[test]
+fn stations_in_a_narrow_aisle_lie_on_one_straight_lane() {
+    let layout = halls(1.5)
+        .with(&[[2.0, 6.5], [22.0, 1.5], [8.0, 4.0], [12.0, 4.0], [16.0, 4.0]])
+        .lay()
+        .unwrap();
+    for x in [9.0, 11.0, 13.0, 15.0] {
+        let lanes = crossings(&layout, x);
+        assert!(
+            lanes.len() == 2 && lanes.iter().all(|lane| (lane.0 - 4.0).abs() < 1e-9),
+            "{lanes:?}"
+        );
+    }
+}
+
+#[test]
 fn a_vehicle_at_work_on_open_floor_blocks_no_lane() {
     let places = [[4.0, 3.0], [10.0, 3.0], [16.0, 3.0], [4.0, 9.0], [10.0, 8.0], [16.0, 9.0]];
     let case = Case::new([20.0, 12.0], |_| true).with(&places);

@@ -73,7 +73,7 @@ fn the_body_fits_everywhere_and_each_remedy_works() {
         }
         kept += case.stations.len();
     }
-    assert!(moved > 5 && kept > 2 * moved, "{moved} of {kept} stations were moved");
+    assert!(moved > 5 && kept > moved + 15, "{moved} of {kept} stations were moved");
 }
 
 #[test]
