@@ -171,6 +171,7 @@ pub mod vacuum {
 /// # Ok::<(), gridtick::Error>(())
 /// ```
 pub mod warehouse {
+    pub use gridtick_core::grid::Bottleneck;
     pub use gridtick_lifelong::{
         Action, Assigner, Budget, Controller, Dealing, Event, Fault, Guidance, History, NewOrder,
         Options, Order, OrderId, OrderStatus, Planner, Position, Problem, Release, Robot, RobotId,

@@ -105,7 +105,7 @@ fn a_site_finishes_its_orders_in_a_run_that_can_be_executed_and_replayed() {
     assert_eq!(json(gridtick().arg("execute").arg(&run).args(["--runs", "2"]), 0)["deadlocks"], 0);
     let page = scratch.path("run.html");
     stdout(gridtick().arg("view").arg(&run).arg("--out").arg(&page), 0);
-    assert!(fs::read_to_string(page).unwrap().contains("30 finished in"));
+    assert!(fs::read_to_string(page).unwrap().contains("30 orders finished in"));
 
     let again = scratch.path("again.json");
     json(
