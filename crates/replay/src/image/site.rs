@@ -319,9 +319,15 @@ impl<'a> Drawing<'a> {
                 _ => ACCENT,
             };
             let sides = body.sides().map(|side| panels.pixels(side).max(5.0));
-            match body {
-                Body::Disc { .. } => self.canvas.disc(centre, sides[0] / 2.0, colour),
-                Body::Rectangle { .. } => self.canvas.oblong(centre, axis(at.yaw), sides, colour),
+            // A dark rim keeps a loaded vehicle apart from the heat under it.
+            for (colour, rim) in [(TEXT, 0.0), (colour, 1.2)] {
+                let sides = sides.map(|side| side - 2.0 * rim);
+                match body {
+                    Body::Disc { .. } => self.canvas.disc(centre, sides[0] / 2.0, colour),
+                    Body::Rectangle { .. } => {
+                        self.canvas.oblong(centre, axis(at.yaw), sides, colour)
+                    }
+                }
             }
             if sides[1] >= 9.0 {
                 self.paint_chevron(centre, at.yaw, sides[1] / 3.0, FLOOR);

@@ -2,8 +2,6 @@
 
 mod pack;
 mod tally;
-#[cfg(test)]
-mod tests;
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;

@@ -46,7 +46,7 @@ export class Board {
   list() {
     const { viewer, search } = this;
     const { site, words, fleet, theme, time } = viewer;
-    const { vehicles, stations, findings } = site.header;
+    const { vehicles, stations, findings, levels } = site.header;
     if (this.tab === "findings") {
       // The list moves on with the finding that is stepped to.
       const first = Math.max(0, findings.indexOf(viewer.finding ?? findings[0]) - MOST_ROWS + 10);
@@ -71,7 +71,9 @@ export class Board {
     const robots = [...fleet.keys()].filter((robot) => fleet[robot].name.includes(search));
     return [robots.length, (place) => {
       const [index, robot] = [robots[place], fleet[robots[place]]];
-      const figure = vehicles[robot.kind].hasBattery ? words.say("has.battery", { percent: Math.round(100 * robot.battery) }) : "";
+      const battery = words.say("has.battery", { percent: Math.round(100 * robot.battery) });
+      const parts = [levels.length > 1 && levels[robot.level].name, vehicles[robot.kind].hasBattery && battery];
+      const figure = parts.filter(Boolean).join(" · ");
       const [name, isCurrent] = [words.say("robot", { robot: robot.name }), index === viewer.picked];
       const go = () => viewer.pick(isCurrent ? -1 : index);
       return { name, figure, text: tellOfWork(viewer, robot), colour: colourOf(viewer, robot), isCurrent, go };
@@ -84,6 +86,7 @@ export class Board {
     viewer.element("open-board").ariaExpanded = String(this.isOpen);
     if (!this.isOpen) return;
     [...viewer.element("tabs").children].forEach((button, at) => (button.ariaPressed = String(this.tabs[at] === this.tab)));
+    items.classList.toggle("robots", this.tab === "robots");
     const [count, rowAt] = this.list();
     this.rows = Array.from({ length: Math.min(count, MOST_ROWS) }, (_, place) => rowAt(place));
     // Rows are kept and written over, so that one can be clicked while the run plays.

@@ -1,4 +1,5 @@
 // Draws what stands still on a site: walls, blocks, lanes, heat and stations.
+import { clamp } from "../bytes.js";
 
 /** @import { Pen } from "../shapes.js" */
 /** @import { Site } from "./site.js" */
@@ -12,6 +13,8 @@ export const CHEVRON = [-0.5, -0.8, 0.5, 0, -0.5, 0.8];
 const STATION_SHAPES = { pick: [0.45, 0, -0.35, 0.45, -0.35, -0.45], drop: [-0.45, 0, 0.35, 0.45, 0.35, -0.45] };
 /** In pixels. A shorter lane has no room for an arrow, and a longer one has one this often. */
 const [LEAST_WITH_ARROW, ARROW_EVERY] = [16, 140];
+/** Where lanes crowd, a square of this many pixels gets one arrow. */
+const ARROW_ROOM = 30;
 const TRAFFIC_STEPS = 8;
 
 /** A yaw as the heading of `Pen.figure`. @param {number} yaw */
@@ -32,7 +35,10 @@ export class Ground {
     const isHere = (/** @type {number} */ edge) => lanes[edge].level === level && !header.edges[edge].isRide;
     const linesOf = (/** @type {number[]} */ edges) => edges.filter(isHere).map((edge) => lanes[edge].points);
     this.level = level;
+    /** The straight ones first, and the longest of those, since their arrows say the most. */
     this.edges = [...lanes.keys()].filter(isHere);
+    const isCurve = (/** @type {number} */ edge) => Number(lanes[edge].marks.length > 2);
+    this.edges.sort((a, b) => isCurve(a) - isCurve(b) || lanes[b].length - lanes[a].length);
     this.nodes = header.nodes.filter((node) => node.level === level);
     this.walls = pathOf(header.levels[level].walls);
     this.lanes = pathOf(linesOf(this.edges));
@@ -90,6 +96,7 @@ export class Ground {
     for (const { position: [x, y] } of pen.size >= 14 ? this.nodes : []) {
       if (camera.sees(x, y)) pen.circle(x, y, Math.min(1.5 + pen.size / 25, 5)).fill(theme.colour("shelf"));
     }
+    const taken = new Set();
     for (const edge of this.edges) {
       const [{ isOneWay, isDoor }, lane] = [site.header.edges[edge], site.lanes[edge]];
       const pixels = lane.length * pen.size;
@@ -97,7 +104,10 @@ export class Ground {
       const arrows = isOneWay && pixels >= LEAST_WITH_ARROW ? Math.min(Math.ceil(pixels / ARROW_EVERY), 200) : 0;
       for (let arrow = 0; arrow < arrows; arrow++) {
         const [x, y, yaw] = lane.at((lane.length * (arrow + 0.5)) / arrows);
-        pen.figure(x, y, headingOf(yaw), Math.min(3 + pen.size / 20, 7), CHEVRON).stroke(theme.colour("muted"), 1.4);
+        const square = [x, y].map((at) => Math.floor((at * pen.size) / ARROW_ROOM)).join();
+        if (taken.has(square)) continue;
+        taken.add(square);
+        pen.figure(x, y, headingOf(yaw), Math.min(3 + pen.size / 20, 7), CHEVRON).stroke(theme.colour("arrow"), 1.4);
       }
       if (!isDoor) continue;
       const [x, y, yaw] = lane.at(lane.length / 2);
@@ -138,7 +148,7 @@ export class Ground {
 }
 
 /** In pixels. @param {Pen} pen */
-export const sideOfStation = ({ size }) => Math.max(9, Math.min(0.7 * size, 34));
+export const sideOfStation = ({ size }) => Math.max(clamp(1.5 * size, 5, 9), Math.min(0.7 * size, 34));
 
 /** @param {SiteViewer} viewer @param {number} share */
 function heatColour({ theme }, share) {

@@ -11,7 +11,9 @@ const LEAST_WIDTH = 6;
 /** A finding is marked for this many seconds on either side of it. */
 const FINDING_SECONDS = 5;
 const LOW_BATTERY = 0.2;
-const [LABEL_HEIGHT, LONGEST_LABEL, MOST_LABELS] = [13, 160, 300];
+const [LABEL_HEIGHT, LONGEST_LABEL] = [13, 160];
+/** With more in view, names would hide what they name. */
+const [MOST_NAMED_ROBOTS, MOST_NAMED_STATIONS] = [40, 120];
 const CROSS = [[1, 1, -1, -1], [1, -1, -1, 1]];
 
 /** @param {SiteViewer} viewer */
@@ -20,7 +22,13 @@ export function drawScene(viewer) {
   const [stage] = viewer.stages;
   const pen = new Pen(freshContext(stage.canvas, camera.width, camera.height), camera);
   stage.ground.draw(viewer, pen);
-  const seen = fleet.filter((robot) => robot.level === level && camera.sees(robot.x, robot.y, 16));
+  const stations = [...stage.ground.stationsInView(viewer)].filter(({ kind }) => kind !== "park");
+  const places = new Labels(viewer, pen);
+  for (const { name, x, y } of stations.length <= MOST_NAMED_STATIONS ? stations : []) {
+    places.add(name, x, y, sideOfStation(pen) / 2, theme.colour("text"));
+  }
+  const reach = (/** @type {Robot} */ robot) => (sizeOf(viewer, pen, robot).radius + LABEL_HEIGHT) / pen.size;
+  const seen = fleet.filter((robot) => robot.level === level && camera.sees(robot.x, robot.y, reach(robot)));
   pen.faded(stage.heat ? 0.45 : 1, () => {
     fleet.forEach((robot, index) => {
       if (viewer.isLive || (index !== picked && (picked >= 0 || fleet.length > MOST_TOLD_APART || stage.heat))) return;
@@ -28,20 +36,19 @@ export function drawScene(viewer) {
       pen.faded(index === picked ? 0.8 : 0.28, () => pen.stroke(colourOf(viewer, robot), index === picked ? 4 : 3));
     });
     for (const robot of seen) drawVehicle(viewer, pen, robot);
-    for (const robot of seen) drawWait(viewer, pen, robot);
+    for (const robot of fleet) if (robot.level === level) drawWait(viewer, pen, robot);
   });
   const followed = fleet[picked];
   if (followed) drawFollowed(viewer, pen, followed);
   const labels = new Labels(viewer, pen);
-  for (const robot of seen) {
+  const named = seen.length <= MOST_NAMED_ROBOTS ? seen : seen.filter((robot) => robot === followed);
+  for (const robot of named) labels.keepClear(robot.x, robot.y, sizeOf(viewer, pen, robot).width);
+  for (const robot of named) {
     const { radius, width } = sizeOf(viewer, pen, robot);
     if (!hasRoomInside(robot, width)) labels.add(robot.name, robot.x, robot.y, radius, theme.colour("accent"));
   }
-  for (const { name, kind, x, y } of stage.ground.stationsInView(viewer)) {
-    if (kind !== "park") labels.add(name, x, y, sideOfStation(pen) / 2, theme.colour("text"));
-  }
   drawFindings(viewer, pen);
-  drawScale(viewer, pen, labels);
+  drawScale(viewer, pen);
 }
 
 /** @param {SiteViewer} viewer @param {Robot} robot */
@@ -134,13 +141,14 @@ function drawFindings({ site, level, time, theme, finding: chosen }, pen) {
   });
 }
 
-/** A bar of a round number of metres. @param {SiteViewer} viewer @param {Pen} pen @param {Labels} labels */
-function drawScale({ camera, theme }, pen, labels) {
+/** A bar of a round number of metres. @param {SiteViewer} viewer @param {Pen} pen */
+function drawScale(viewer, pen) {
+  const { camera, theme } = viewer;
   const power = 10 ** Math.floor(Math.log10(100 / pen.size));
   const metres = power * ([5, 2].find((times) => times * power * pen.size <= 100) ?? 1);
   const [x, y, tick] = [camera.floorX(20), camera.floorY(camera.height - 8), 4 / pen.size];
   pen.line([x, y - tick, x, y, x + metres, y, x + metres, y - tick]).stroke(theme.colour("muted"), 1.5);
-  labels.add(`${Number(metres.toPrecision(1))} m`, x + metres / 2, y, 0, theme.colour("muted"));
+  new Labels(viewer, pen).add(`${Number(metres.toPrecision(1))} m`, x + metres / 2, y, 0, theme.colour("muted"));
 }
 
 /** Names, each above or below its thing, or left out where it would cover another. */
@@ -153,16 +161,20 @@ class Labels {
     this.placed = [];
   }
 
+  /** @param {number} x @param {number} y @param {number} width In pixels. */
+  keepClear(x, y, width) {
+    this.placed.push([this.viewer.camera.left(x), this.viewer.camera.top(y), width]);
+  }
+
   /** @param {string} text @param {number} x @param {number} y @param {number} reach In pixels. @param {string} colour */
   add(text, x, y, reach, colour) {
     const [{ camera, theme }, { pen, placed }] = [this.viewer, this];
-    if (placed.length > MOST_LABELS) return;
     if (pen.textHeight !== 11) pen.context.font = "600 11px system-ui, sans-serif";
     pen.textHeight = 11;
     const [left, width] = [camera.left(x), Math.min(pen.context.measureText(text).width, LONGEST_LABEL)];
     const isFree = (/** @type {number} */ top) =>
-      placed.every((box) => Math.abs(box[0] - left) > (box[2] + width) / 2 + 3 || Math.abs(box[1] - top) >= LABEL_HEIGHT);
-    const top = [-reach - 8, reach + 11].map((offset) => camera.top(y) + offset).find(isFree);
+      placed.every((box) => Math.abs(box[0] - left) > (box[2] + width) / 2 + 3 || Math.abs(box[1] - top) > LABEL_HEIGHT - 1);
+    const top = [-Math.max(reach + 8, LABEL_HEIGHT), Math.max(reach + 11, LABEL_HEIGHT)].map((offset) => camera.top(y) + offset).find(isFree);
     if (top === undefined) return;
     placed.push([left, top, width]);
     Object.assign(pen.context, { strokeStyle: theme.colour("floor"), lineWidth: 3, fillStyle: colour });
