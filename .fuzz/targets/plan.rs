@@ -16,6 +16,10 @@ static TASK: LazyLock<Scenario> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(text) = text(bytes) else { return };
+    if let Some(run) = accepted(format::read_run(&text)) {
+        gridtick::audit::audit_run(&run).unwrap();
+        format::read_run(&written(|out| format::write_run(&run, out))).unwrap();
+    }
     let mut on_yard = Setting::default();
     (on_yard.map, on_yard.scenario, on_yard.agents) = (Some(&*YARD), Some(&*TASK), Some(3));
     for setting in [Setting::default(), on_yard] {

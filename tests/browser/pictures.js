@@ -53,6 +53,14 @@ await withPage(
   },
 );
 
+const vehicles = scratch("vehicles.html");
+const depot = "--map examples/site/map.yaml --stations examples/site/stations.csv --vehicle examples/site/vehicle.yaml";
+gridtick("plan", "warehouse", ...depot.split(" "), "--robots", 12, "--duration", "30m", "--replay", vehicles);
+await withPage(browser, vehicles, { hash: "#t=600", viewport: { width: 1400, height: 940 } }, async (page) => {
+  await settle(page);
+  await page.screenshot({ path: picture("vehicles.png") });
+});
+
 const comparison = scratch("comparison.html");
 const flags = ["--lang", "en", "--replay", comparison];
 // The solution is wrong, so the command exits with 1.
