@@ -23,4 +23,5 @@ mod solvers;
 mod study;
 mod sweep;
 mod traffic;
+mod vehicle_runs;
 mod warehouse;
