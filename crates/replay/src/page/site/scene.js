@@ -10,6 +10,8 @@ import { BOLT, CHEVRON, headingOf, sideOfStation } from "./ground.js";
 const LEAST_WIDTH = 6;
 /** A finding is marked for this many seconds on either side of it. */
 const FINDING_SECONDS = 5;
+/** More marks than this are small and have no numbers, until a metre has this many pixels. */
+const [MOST_NUMBERED_MARKS, LEAST_WITH_NUMBERS] = [12, 20];
 const LOW_BATTERY = 0.2;
 const [LABEL_HEIGHT, LONGEST_LABEL] = [13, 160];
 /** With more in view, names would hide what they name. */
@@ -23,9 +25,9 @@ export function drawScene(viewer) {
   const pen = new Pen(freshContext(stage.canvas, camera.width, camera.height), camera);
   stage.ground.draw(viewer, pen);
   const stations = [...stage.ground.stationsInView(viewer)].filter(({ kind }) => kind !== "park");
-  const places = new Labels(viewer, pen);
+  const labels = new Labels(viewer, pen);
   for (const { name, x, y } of stations.length <= MOST_NAMED_STATIONS ? stations : []) {
-    places.add(name, x, y, sideOfStation(pen) / 2, theme.colour("text"));
+    labels.add(name, x, y, sideOfStation(pen) / 2, theme.colour("text"));
   }
   const reach = (/** @type {Robot} */ robot) => (sizeOf(viewer, pen, robot).radius + LABEL_HEIGHT) / pen.size;
   const seen = fleet.filter((robot) => robot.level === level && camera.sees(robot.x, robot.y, reach(robot)));
@@ -40,7 +42,6 @@ export function drawScene(viewer) {
   });
   const followed = fleet[picked];
   if (followed) drawFollowed(viewer, pen, followed);
-  const labels = new Labels(viewer, pen);
   const named = seen.length <= MOST_NAMED_ROBOTS ? seen : seen.filter((robot) => robot === followed);
   for (const robot of named) labels.keepClear(robot.x, robot.y, sizeOf(viewer, pen, robot).width);
   for (const robot of named) {
@@ -131,14 +132,18 @@ function drawFollowed(viewer, pen, robot) {
 
 /** @param {SiteViewer} viewer @param {Pen} pen */
 function drawFindings({ site, level, time, theme, finding: chosen }, pen) {
-  site.header.findings.forEach((finding, place) => {
-    const [x, y] = finding.position;
-    if (finding.level !== level || Math.abs((finding.time ?? time) - time) > FINDING_SECONDS) return;
+  const { findings } = site.header;
+  const isCrowded = findings.length > MOST_NUMBERED_MARKS && pen.size < LEAST_WITH_NUMBERS;
+  // The chosen one goes on top.
+  for (const place of [...findings.keys(), ...(chosen ? [findings.indexOf(chosen)] : [])]) {
+    const finding = findings[place];
+    const [[x, y], isSmall] = [finding.position, isCrowded && finding !== chosen];
+    if (finding.level !== level || Math.abs((finding.time ?? time) - time) > FINDING_SECONDS) continue;
     if (finding === chosen) pen.circle(x, y, 20).stroke(theme.colour("floor"), 6).stroke(theme.colour("named"), 3.5);
-    pen.figure(x, y, 0, 13, [1, 0, 0, 1, -1, 0, 0, -1, 1, 0]);
+    pen.figure(x, y, 0, isSmall && !finding.kind ? 5 : 13, [1, 0, 0, 1, -1, 0, 0, -1, 1, 0]);
     if (finding.kind) pen.stroke(theme.colour("fault"), 3);
-    else pen.fill(theme.colour("fault")).text(x, y, String(place + 1), theme.colour("on-robot"), 18);
-  });
+    else pen.fill(theme.colour("fault")).text(x, y, String(place + 1), theme.colour("on-robot"), isSmall ? 0 : 18);
+  }
 }
 
 /** A bar of a round number of metres. @param {SiteViewer} viewer @param {Pen} pen */
@@ -151,7 +156,7 @@ function drawScale(viewer, pen) {
   new Labels(viewer, pen).add(`${Number(metres.toPrecision(1))} m`, x + metres / 2, y, 0, theme.colour("muted"));
 }
 
-/** Names, each above or below its thing, or left out where it would cover another. */
+/** Names, each next to its thing, or left out where it would cover another. */
 class Labels {
   /** @param {SiteViewer} viewer @param {Pen} pen */
   constructor(viewer, pen) {
@@ -171,10 +176,14 @@ class Labels {
     const [{ camera, theme }, { pen, placed }] = [this.viewer, this];
     if (pen.textHeight !== 11) pen.context.font = "600 11px system-ui, sans-serif";
     pen.textHeight = 11;
-    const [left, width] = [camera.left(x), Math.min(pen.context.measureText(text).width, LONGEST_LABEL)];
-    const isFree = (/** @type {number} */ top) =>
+    const width = Math.min(pen.context.measureText(text).width, LONGEST_LABEL);
+    const [across, down] = [reach + width / 2 + 6, Math.max(reach + 8, LABEL_HEIGHT)];
+    const offsets = [[0, -down], [0, down + 3], [across, 0], [-across, 0]];
+    const isFree = (/** @type {number[]} */ [left, top]) =>
       placed.every((box) => Math.abs(box[0] - left) > (box[2] + width) / 2 + 3 || Math.abs(box[1] - top) > LABEL_HEIGHT - 1);
-    const top = [-Math.max(reach + 8, LABEL_HEIGHT), Math.max(reach + 11, LABEL_HEIGHT)].map((offset) => camera.top(y) + offset).find(isFree);
+    // A long name beside its thing would seem to be another's.
+    const places = offsets.slice(0, text.length > 3 ? 2 : 4).map(([right, below]) => [camera.left(x) + right, camera.top(y) + below]);
+    const [left, top] = places.find(isFree) ?? [];
     if (top === undefined) return;
     placed.push([left, top, width]);
     Object.assign(pen.context, { strokeStyle: theme.colour("floor"), lineWidth: 3, fillStyle: colour });
