@@ -11,7 +11,8 @@ export class Link {
 
   /** @param {AnyViewer} viewer */
   writeSoon(viewer) {
-    if (this.isDue) return;
+    // A frame in a report or a notebook has no address to change.
+    if (this.isDue || location.protocol === "about:") return;
     this.isDue = true;
     setTimeout(() => {
       this.isDue = false;
