@@ -38,7 +38,8 @@ def test_the_packages_docstring():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/controller.md", "docs/python.md", "docs/sweeps.md"]
+    "page",
+    ["README.md", "docs/controller.md", "docs/python.md", "docs/sweeps.md", "docs/warehouse.md"],
 )
 def test_the_manuals_sessions(root, page):
     session = "\n".join(re.findall(r"(?s)```pycon\n(.*?)```", (root / page).read_text("utf-8")))
