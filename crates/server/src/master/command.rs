@@ -198,6 +198,9 @@ impl Master {
             let text = format!("It does not take its order.{}", errors.unwrap_or_default());
             self.count_rejection(id, &text);
             self.raise(id, Fault::Rejected, text);
+        } else if route.handling().is_some() && is_missing && state.order_id.is_empty() {
+            // One that drops an order's id as it ends it cannot show that. It joins again instead.
+            self.vehicle_mut(id).tries = tuning::TRIES;
         } else if route.handling().is_none() || is_missing {
             if let Some(order) = route.in_flight.clone() {
                 self.vehicle_mut(id).tries += 1;

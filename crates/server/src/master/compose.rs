@@ -117,10 +117,11 @@ impl Draft<'_> {
         let mut action = self.action(&template.action, "HARD");
         action
             .parameters
-            .extend(template.parameters.iter().map(|(key, value)| (key.clone(), fill(value))));
+            .extend(commands.filter(|command| command.kind == errand.command).flat_map(parameters));
+        // A layout is for any maker, so the profile has the last word.
         action
             .parameters
-            .extend(commands.filter(|command| command.kind == errand.command).flat_map(parameters));
+            .extend(template.parameters.iter().map(|(key, value)| (key.clone(), fill(value))));
         if self.order.rest.is_empty() {
             self.stay(at.yaw);
         }

@@ -29,6 +29,9 @@ impl Master {
         if profile::is_spoken(&state.version) {
             vehicle.record.version.clone_from(&state.version);
         }
+        if let Some(probe) = &mut vehicle.probe {
+            probe.is_echoed |= probe.order.id == state.order_id;
+        }
         let battery =
             state.battery_state.battery_charge.map(|percent| (percent / 100.0).clamp(0.0, 1.0));
         vehicle.record.battery = battery.or(vehicle.record.battery);
@@ -151,7 +154,7 @@ impl Master {
         } else if has_work {
             Err((Fault::Rebooted, "It has forgotten its order, as after a reboot.".into()))
         } else {
-            route.current = None;
+            (route.current, route.in_flight) = (None, None);
             Ok(())
         }
     }

@@ -130,7 +130,12 @@ impl Master {
                     self.instruct(id, "stateRequest");
                 }
             }
-            Content::Factsheet(factsheet) => vehicle.factsheet = factsheet,
+            Content::Factsheet(factsheet) => {
+                vehicle.factsheet = factsheet;
+                if let Some(text) = self.excess(id).filter(|_| self.vehicles[&id].is_working()) {
+                    self.raise(id, vehicle::Fault::Outdated, text);
+                }
+            }
             Content::Position(position) if vehicle.member.is_none() => {
                 vehicle.times.heard = now;
                 self.locate(id, &position);

@@ -42,8 +42,7 @@ impl Master {
             return;
         }
         let probing = vehicle.probe.as_ref().filter(|probe| self.now - probe.since < tuning::PROBE);
-        let is_echoed =
-            vehicle.probe.as_ref().is_some_and(|probe| probe.order.id == state.order_id);
+        let is_echoed = vehicle.probe.as_ref().is_some_and(|probe| probe.is_echoed);
         if state.is_busy() {
             let handling = vehicle.record.route.as_ref().and_then(Route::handling);
             let action = handling.and_then(|(_, _, handling)| state.action(&handling.id));
@@ -87,7 +86,7 @@ impl Master {
             _ => {
                 let order = self.order_from(id, at);
                 self.send_order(id, &order);
-                self.vehicle_mut(id).probe = Some(Probe { order, since: now });
+                self.vehicle_mut(id).probe = Some(Probe { order, since: now, is_echoed: false });
             }
         }
     }
@@ -185,6 +184,16 @@ impl Master {
         }
     }
 
+    /// How a vehicle's factsheet is larger than the body that it is planned with, if it is.
+    pub(super) fn excess(&self, id: Id) -> Option<String> {
+        let vehicle = &self.vehicles[&id];
+        let [length, width] = self.setup.vehicles[vehicle.member.as_ref()?.kind].body.sides();
+        let [own_length, own_width] = vehicle.factsheet.sides?;
+        (own_length > length + 0.01 || own_width > width + 0.01).then(|| {
+            format!("Its factsheet says {own_length} by {own_width} m, and its vehicle file only {length} by {width} m.")
+        })
+    }
+
     fn join(&mut self, id: Id) -> Result<(), String> {
         let vehicle = &self.vehicles[&id];
         let (record, kind) =
@@ -192,14 +201,7 @@ impl Master {
         let at = record.at.ok_or_else(|| {
             format!("It is on map `{}`, which is no level of this site.", record.map)
         })?;
-        let [length, width] = self.setup.vehicles[kind].body.sides();
-        if let Some([own_length, own_width]) =
-            vehicle.factsheet.sides.filter(|own| own[0] > length + 0.01 || own[1] > width + 0.01)
-        {
-            return Err(format!(
-                "Its factsheet says {own_length} by {own_width} m, and its vehicle file only {length} by {width} m."
-            ));
-        }
+        self.excess(id).map_or(Ok(()), Err)?;
         let battery = record.battery.unwrap_or(1.0);
         if self
             .controller

@@ -74,6 +74,7 @@ impl Fault {
 pub(super) struct Probe {
     pub order: Order,
     pub since: f64,
+    pub is_echoed: bool,
 }
 
 /// When things last happened, in Unix seconds.

@@ -62,6 +62,7 @@ impl Master {
         let before = std::mem::replace(&mut self.vehicle_mut(id).alarm, alarm);
         match (before, alarm) {
             (_, Some("recovering")) | (Some("recovering"), None) => {}
+            (_, Some("manual")) if self.vehicles[&id].record.needs_probe => {}
             (_, Some(kind)) if before != alarm => {
                 self.note(kind, true, Some(id), None, self.vehicles[&id].explain(kind))
             }

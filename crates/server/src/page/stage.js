@@ -42,9 +42,11 @@ export class Stage {
     this.names = own.map(({ vehicle }) => vehicle);
     const place = (/** @type {Vehicle} */ { map, x, y }) => ({ level: maps.indexOf(String(map)), x, y });
     const found = (/** @type {number} */ index) => (index < 0 ? undefined : index);
+    // The serial number is label enough in a fleet of one maker.
+    const hasOneMaker = new Set(this.names.map((name) => name.split("/")[0])).size === 1;
     const robots = own.map((vehicle) => ({
       ...place(vehicle),
-      name: vehicle.vehicle,
+      name: hasOneMaker ? vehicle.vehicle.split("/")[1] : vehicle.vehicle,
       kind: kinds.indexOf(String(vehicle.kind)),
       yaw: vehicle.yaw,
       battery: vehicle.battery ?? 1,

@@ -24,6 +24,8 @@ pub(super) struct Engine<'a> {
     shared: &'a Shared,
     fleet: Option<Fleet>,
     demand: Option<Demand>,
+    /// The number of the last random order.
+    drawn: u64,
     /// The answers that wait for the commit.
     replies: Vec<(oneshot::Sender<Reply>, Reply)>,
     /// When the gauges were last set.
@@ -37,7 +39,7 @@ impl<'a> Engine<'a> {
         fleet: Option<Fleet>,
         demand: Option<Demand>,
     ) -> Self {
-        Self { service, shared, fleet, demand, replies: Vec::new(), measured: 0.0 }
+        Self { service, shared, fleet, demand, drawn: 0, replies: Vec::new(), measured: 0.0 }
     }
 
     #[expect(
@@ -123,10 +125,8 @@ impl<'a> Engine<'a> {
             .as_mut()
             .filter(|_| self.service.master.open_orders() < fleet.vehicles.len())
         {
-            let order = demand.order(
-                &format!("random-{}-{}", self.service.master.last_order() + 1, now as u64 % 1000),
-                1,
-            );
+            self.drawn = self.drawn.max(self.service.master.last_order()) + 1;
+            let order = demand.order(&format!("random-{}", self.drawn), 1);
             // One that is refused is followed by another.
             _ = self.service.request(&order, now)?;
         }

@@ -35,6 +35,12 @@ pub(super) enum Chore {
     Ask(Request),
 }
 
+/// 0.6 m to the left of `at`.
+fn aside(at: Placement) -> Placement {
+    let [x, y] = at.position;
+    Placement { position: [x - 0.6 * at.yaw.sin(), y + 0.6 * at.yaw.cos()], ..at }
+}
+
 impl World<'_> {
     pub(super) fn later(&mut self, seconds: f64, chore: Chore) {
         self.chores.insert((((self.now + seconds) / TICK) as u64, self.rng.bits()), chore);
@@ -139,20 +145,22 @@ impl World<'_> {
     fn trouble_vehicle(&mut self, kind: u64) {
         let (vehicle, now, is_made) =
             (self.rng.index(self.trial.vehicles), self.now, self.rng.chance(0.5));
-        // A reboot matters most in a pick, so that is looked for.
-        let handling = (0..self.trial.vehicles)
-            .find(|&other| kind == 1 && self.fleet.vehicles[other].is_handling());
-        let vehicle = handling.filter(|_| self.rng.chance(0.5)).unwrap_or(vehicle);
+        // A reboot matters most in a pick. A vehicle strays only far from the others, since no master
+        // control can keep them from a place that it has not heard of.
+        let is_fit = |&other: &usize| {
+            let agv = &self.fleet.vehicles[other];
+            match kind {
+                1 => agv.is_handling(),
+                5 => !agv.is_handling() && self.is_clear(other, aside(agv.at(now)), 4.0),
+                _ => false,
+            }
+        };
+        let fit = (vehicle..self.trial.vehicles).chain(0..vehicle).find(is_fit);
+        let vehicle = fit.filter(|_| kind == 5 || self.rng.chance(0.5)).unwrap_or(vehicle);
         if self.is_troubled[vehicle] {
             return;
         }
         let (at, away) = (self.fleet.vehicles[vehicle].at(now), 8.0 + self.rng.unit() * 60.0);
-        let aside = Placement {
-            position: [at.position[0] - 0.6 * at.yaw.sin(), at.position[1] + 0.6 * at.yaw.cos()],
-            ..at
-        };
-        // No master control can keep the others from a place that it has not heard of.
-        let may_stray = kind == 5 && self.is_clear(vehicle, aside, 6.0);
         let agv = &mut self.fleet.vehicles[vehicle];
         match kind {
             0 => self.count("silent"),
@@ -173,8 +181,8 @@ impl World<'_> {
                 self.take_in_hand(vehicle);
                 return self.count("driven by hand");
             }
-            _ if may_stray && !agv.is_handling() => {
-                agv.put(aside, false, now);
+            _ if fit.is_some() => {
+                agv.put(aside(at), false, now);
                 agv.is_stuck = agv.path(now).count() > 1;
                 return self.count("off its path");
             }

@@ -38,8 +38,6 @@ pub struct Trial {
     pub crashes_per_hour: f64,
     /// The orders, by their release. With none, there are always random ones open.
     pub orders: Option<Vec<Order>>,
-    /// Whether to keep every message that the master control sends.
-    pub keeps_messages: bool,
 }
 
 /// What came of a trial.
@@ -55,8 +53,6 @@ pub struct Outcome {
     pub events: BTreeMap<&'static str, u64>,
     /// How many messages were carried.
     pub messages: u64,
-    /// The master control's messages, if they were to be kept.
-    pub sent: Vec<Packet>,
 }
 
 /// An order that the server has acknowledged.
@@ -215,7 +211,6 @@ impl World<'_> {
             committed.packets.truncate(self.rng.index(committed.packets.len() + 1));
         }
         for packet in committed.packets {
-            self.outcome.sent.extend(self.trial.keeps_messages.then(|| packet.clone()));
             if let Some(vehicle) = self.fleet.find(&packet.topic) {
                 self.network.send(vehicle, true, packet, self.now);
             }

@@ -89,7 +89,14 @@ fn a_curve_is_close_points_or_a_trajectory_and_a_door_is_passed_slowly() {
 
 #[test]
 fn a_profile_spells_and_a_factsheet_limits() {
-    let mut desk = Desk::on(setup(site::layout(), Profile::named("vda-5050-lib").unwrap()), None);
+    let mut layout = site::layout();
+    let parameters = vec![("loadType".into(), "tote".into()), ("height".into(), 0.4.into())];
+    layout.nodes[7].commands.push(Command {
+        kind: "pick".into(),
+        parameters,
+        ..Command::default()
+    });
+    let mut desk = Desk::on(setup(layout, Profile::named("vda-5050-lib").unwrap()), None);
     desk.wait(1);
     let features = json!({"optionalParameters": [{"parameter": "order.nodes.nodePosition.theta"}]});
     let sheet = json!({"protocolLimits": {"maxArrayLens": {"order.nodes": 3}}, "protocolFeatures": features});
@@ -98,12 +105,12 @@ fn a_profile_spells_and_a_factsheet_limits() {
     desk.finish("$station");
     let text = Value::from(desk.first().orders.clone()).to_string();
     assert!(
-        ["\"2.0.0\"", "allowedDeviationXy", "EPAL", "theta", r#""duration","value":2.0"#]
+        ["\"2.0.0\"", "allowedDeviationXy", "EPAL", "height", "theta", r#""duration","value":2.0"#]
             .iter()
             .all(|part| text.contains(part))
     );
     assert!(
-        ["allowedDeviationXY", "allowedDeviationTheta", r#""maxSpeed":1.5"#]
+        ["tote", "allowedDeviationXY", "allowedDeviationTheta", r#""maxSpeed":1.5"#]
             .iter()
             .all(|part| !text.contains(part))
     );

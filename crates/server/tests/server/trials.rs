@@ -41,9 +41,8 @@ fn nothing_is_lost_repeated_or_touched_whatever_goes_wrong() {
 
 #[test]
 fn a_trial_repeats_from_its_seed() {
-    let [first, again, other] = [3, 3, 4]
-        .map(|seed| Trial { keeps_messages: true, ..rough(100.0) }.run(&setup(seed)).unwrap());
-    assert!(first == again && first.sent != other.sent);
+    let [first, again, other] = [3, 3, 4].map(|seed| rough(200.0).run(&setup(seed)).unwrap());
+    assert!(first == again && first != other);
 }
 
 #[test]
