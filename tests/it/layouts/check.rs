@@ -130,3 +130,11 @@ fn the_example_site_holds_a_fleet_as_a_layout_and_as_a_map() {
     assert_refused(&mut site("--layout examples/site/map.yaml"), &["give it with --map"]);
     assert_refused(&mut site("--map examples/site/layout.lif.json"), &["give it with --layout"]);
 }
+
+#[test]
+fn a_site_with_no_stations_is_tried_between_its_ends() {
+    let line = lif(&["a 0 0", "b 10 0", "c 20 0"], &["a b", "b a", "b c", "c b"]);
+    let report = json(&mut check(&Scratch::new(), &line, CARRIER), 0);
+    assert_eq!(texts(&report, "no_work").len(), 1);
+    assert!(report["stations"] == 0 && report["most_robots"] == 1, "{report}");
+}

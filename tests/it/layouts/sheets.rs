@@ -113,3 +113,10 @@ fn a_keep_out_deletes_the_lanes_on_which_a_body_would_touch_it() {
     let site = Site::new(&sample("route.geojson")).with("one_way", "");
     site.assert_refused(&["`one_way` cannot be used with `layout`"]);
 }
+
+#[test]
+fn an_id_keeps_its_very_characters_and_a_sheet_still_finds_it() {
+    let file = super::lif(&["a（1） 0 0", "b 5 0"], &["a（1） b"]);
+    let layout = Site::new(&file).with("stations", "name,node\nS,a（1）").load().layout;
+    assert_eq!(layout.nodes[layout.stations[0].nodes[0]].id, "a（1）");
+}

@@ -80,8 +80,16 @@ pub fn read_layout(
         let cause = "expected a layout: LIF, Open-RMF's building or nav graph, openTCS's plant model, or Nav2's route graph";
         kind::hint(text, text.error_at_line(1, 1, cause))
     })?;
-    let mut builder = Builder::new(text, vehicles, options);
-    read(&mut builder).and_then(|()| builder.finish(files)).map_err(|e| e.in_file(text.name()))
+    let mut attempt = |text| {
+        let mut builder = Builder::new(text, vehicles, options);
+        read(&mut builder).and_then(|()| builder.finish(files))
+    };
+    // Vehicles know a node by its very id, so the text is repaired only if it cannot be read as it is.
+    let written = Some(text.as_written()).filter(|own| own.as_str() != text.as_str());
+    match written.and_then(|written| attempt(written).ok()) {
+        Some(file) => Ok(file),
+        None => attempt(text).map_err(|error| error.in_file(text.name())),
+    }
 }
 
 /// Whether `text` has the look of a layout.
@@ -94,7 +102,9 @@ type Reader = fn(&mut Builder) -> Result<()>;
 fn reader(text: &Text) -> Option<Reader> {
     let has = |key| yaml::has_key(text, key);
     let has_json = |key| text.as_str().contains(&format!("\"{key}\""));
-    if text.as_str().trim_start().starts_with('<') {
+    if crate::is_plan_file(text) {
+        None
+    } else if text.as_str().trim_start().starts_with('<') {
         text.as_str().contains("<model").then_some(opentcs::read)
     } else if has_json("layouts") || has_json("metaInformation") {
         Some(lif::read)

@@ -15,6 +15,7 @@ use gridtick_core::FileKind;
 use rustc_hash::FxHashMap;
 
 use super::Text;
+use super::tidy::tidy;
 use super::tokens::whole;
 
 /// Which of a site's sheets `text` is, by its header. A workbook is what its first such worksheet is.
@@ -50,7 +51,9 @@ impl Directory {
         let (mut exact, mut loose) = (FxHashMap::default(), FxHashMap::default());
         for (index, name) in names.enumerate() {
             exact.insert(name.clone(), index);
-            loose.entry(station_key(name)).and_modify(|twin| *twin = None).or_insert(Some(index));
+            // A sheet is repaired, and a layout is not.
+            let key = station_key(&tidy(name.clone()));
+            loose.entry(key).and_modify(|twin| *twin = None).or_insert(Some(index));
         }
         Self { exact, loose }
     }

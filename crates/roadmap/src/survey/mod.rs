@@ -5,7 +5,7 @@ mod obstruction;
 mod reach;
 mod single_file;
 
-use gridtick_core::layout::{SMOOTH_BEND, wrap};
+use gridtick_core::layout::{SMOOTH_BEND, Turning, wrap};
 
 pub use self::obstruction::Obstruction;
 pub use self::reach::Barrier;
@@ -35,9 +35,7 @@ impl Roadmap {
         Survey {
             unused: single_file::unused(self, kind),
             single_file: single_file::stretches(self, kind),
-            no_turning: (0..self.layout.nodes.len())
-                .filter(|&at| self.bars_turn(kind, at))
-                .collect(),
+            no_turning: self.no_turning(kind),
             obstructions: obstruction::find(self, kind, &reached),
             barriers,
         }
@@ -49,7 +47,19 @@ impl Roadmap {
         self.moves.iter().filter(move |own| is_main(own.from) && is_main(own.to))
     }
 
-    fn bars_turn(&self, kind: usize, node: usize) -> bool {
+    fn no_turning(&self, kind: usize) -> Vec<usize> {
+        let nodes = &self.layout.nodes;
+        let mut has_rule: Vec<_> = nodes.iter().map(|node| node.turning != Turning::Both).collect();
+        for edge in &self.layout.edges {
+            for (node, rule) in [edge.from, edge.to].into_iter().zip(edge.turning) {
+                has_rule[node] |= rule != Turning::Both;
+            }
+        }
+        (0..nodes.len()).filter(|&node| has_rule[node] && self.lacks_turn(kind, node)).collect()
+    }
+
+    /// Whether a kind could face another way on a node, but has no turn there.
+    fn lacks_turn(&self, kind: usize, node: usize) -> bool {
         let poses = self.poses_at(kind, node);
         let moves = || poses.iter().flat_map(|&pose| self.leaving(pose));
         let is_sharp = |&pose: &PoseId| {

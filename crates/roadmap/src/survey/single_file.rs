@@ -9,7 +9,7 @@ use crate::{Move, Roadmap, Step};
 
 /// Two drives meet head on if the cosine of the angle between them is below this.
 const HEAD_ON: f64 = -0.9;
-/// A stretch that is no longer than so many vehicles is only a bay.
+/// A dead end that is no longer than so many vehicles is only a bay.
 const BAY: f64 = 3.0;
 
 /// Lanes that hang together.
@@ -52,7 +52,11 @@ pub(super) fn stretches(roadmap: &Roadmap, kind: usize) -> Vec<Stretch> {
     }
     let single = lanes(layout, |edge| is_single[edge] == Some(true));
     let mut all = group(layout, &single, |node| neighbours[node] <= 2);
-    all.retain(|stretch| stretch.metres > BAY * roadmap.vehicles[kind].outline().sides()[0]);
+    let [length, _] = roadmap.vehicles[kind].outline().sides();
+    all.retain(|stretch| {
+        let is_dead_end = stretch.ends.iter().any(|&node| neighbours[node] == 1);
+        stretch.metres > if is_dead_end { BAY * length } else { length }
+    });
     all
 }
 
