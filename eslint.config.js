@@ -14,18 +14,18 @@ export default [
     },
   },
   {
-    ignores: ["crates/replay/src/page/**", "web/page/**", "!web/page/examples/*"],
+    ignores: ["crates/replay/src/page/**", "crates/server/src/page/**", "web/page/**", "!web/page/examples/*"],
     languageOptions: { globals: globals.node },
     // A sample solution's `solution` is called by the judge.
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^solution$" }] },
   },
   {
-    files: ["crates/replay/src/page/**/*.js", "web/page/**/*.js", "tests/browser/**/*.js"],
+    files: ["crates/{replay,server}/src/page/**/*.js", "web/page/**/*.js", "tests/browser/**/*.js"],
     languageOptions: { globals: globals.browser },
   },
   { files: ["web/page/worker/*.js"], languageOptions: { globals: globals.worker } },
   {
-    files: ["crates/replay/src/page/**/*.js", "web/page/**/*.js"],
+    files: ["crates/{replay,server}/src/page/**/*.js", "web/page/**/*.js"],
     rules: {
       // A user's text must stay text.
       "no-restricted-properties": [

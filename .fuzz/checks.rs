@@ -1,5 +1,7 @@
 //! What the fuzz targets share: beyond not panicking, what is read must run, audit and save.
 
+pub mod server;
+
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 

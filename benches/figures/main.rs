@@ -10,6 +10,8 @@ mod plans;
 mod real_floor;
 mod real_robots;
 mod run_fleet;
+#[cfg(feature = "serve")]
+mod serve;
 mod sites;
 mod slips;
 mod study;
@@ -33,12 +35,14 @@ enum Table {
     Slips,
     Jams,
     Study,
+    #[cfg(feature = "serve")]
+    Serve,
     Warehouse,
 }
 
 #[derive(Parser)]
 struct Args {
-    /// The tables to measure [default: all but sites and warehouse, which take hours]
+    /// The tables to measure [default: all but sites, serve and warehouse, which take hours]
     tables: Vec<Table>,
     /// A LaCAM binary to run beside `plan fleet`
     #[arg(long, value_name = "PATH")]
@@ -60,6 +64,9 @@ struct Args {
     map: Option<PathBuf>,
     #[command(flatten)]
     slips: slips::Options,
+    #[cfg(feature = "serve")]
+    #[command(flatten)]
+    serve: serve::Options,
     #[command(flatten)]
     sites: sites::Options,
     #[command(flatten)]
@@ -87,6 +94,8 @@ fn main() -> Result<()> {
     }
     let is_wanted = |table: &&Table| {
         let is_long = matches!(table, Table::Sites | Table::Warehouse);
+        #[cfg(feature = "serve")]
+        let is_long = is_long || **table == Table::Serve;
         args.tables.is_empty() && !is_long || args.tables.contains(table)
     };
     for table in Table::value_variants().iter().filter(is_wanted) {
@@ -102,6 +111,8 @@ fn main() -> Result<()> {
             Table::Jams => jams::main(),
             Table::Study => study::main(&args.only),
             Table::Slips => slips::main(&args.slips, &args.only),
+            #[cfg(feature = "serve")]
+            Table::Serve => serve::main(&args.serve, &args.only),
             Table::Judge => judge::main(&args),
         }?;
         measure::beside::print();
