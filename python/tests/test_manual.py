@@ -39,7 +39,14 @@ def test_the_packages_docstring():
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/controller.md", "docs/python.md", "docs/sweeps.md", "docs/warehouse.md"],
+    [
+        "README.md",
+        "docs/controller.md",
+        "docs/layouts.md",
+        "docs/python.md",
+        "docs/sweeps.md",
+        "docs/warehouse.md",
+    ],
 )
 def test_the_manuals_sessions(root, page):
     session = "\n".join(re.findall(r"(?s)```pycon\n(.*?)```", (root / page).read_text("utf-8")))
