@@ -82,7 +82,8 @@ class Rig:
         # These vehicles neither speed up nor take time to turn.
         kind = {"length": SIDES[0], "width": SIDES[1], "speed": speed}
         kind |= {"acceleration": 100, "turn_rate": 1000}
-        (self.folder / "vehicle.yaml").write_text(json.dumps(kind))
+        battery = {"battery": {"hours": 8, "charge_hours": 0.005}}
+        (self.folder / "vehicle.yaml").write_text(json.dumps(kind | battery))
         self.site = [*site, "--vehicle", str(self.folder / "vehicle.yaml")]
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port: int = free.getsockname()[1]
@@ -127,9 +128,16 @@ class Rig:
         self.kill_server()
         return starts
 
-    def start_vehicles(self, peer: str, count: int, lapse: float, ticks: int = 40) -> None:
-        """Starts them, and readies the server's flags for them."""
-        settings = {"starts": self.starts(count), "sides": SIDES, "speed": self.speed}
+    def start_vehicles(
+        self, peer: str, count: int, lapse: float, ticks: int = 40, percent: int = 100
+    ) -> None:
+        """Starts them, the first with `percent` of a battery, and readies the server's flags."""
+        settings = {
+            "starts": self.starts(count),
+            "sides": SIDES,
+            "speed": self.speed,
+            "percent": percent,
+        }
         path = self.folder / "vehicles.json"
         path.write_text(json.dumps(settings | {"lapse": lapse, "ticks": ticks}))
         (launcher, profile), url = PEERS[peer], f"mqtt://127.0.0.1:{self.port}"

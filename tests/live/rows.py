@@ -124,7 +124,9 @@ def kills(args: argparse.Namespace) -> None:
     with rig_on(args.site[0].split() if args.site else EXAMPLE) as rig:
         rig.start_broker()
         ear, draw = rig.listen(), random.Random(args.seed)
-        rig.start_vehicles("vda-5050-lib", args.vehicles, args.lapse)
+        rig.start_vehicles(
+            "vda-5050-lib", args.vehicles, args.lapse, percent=100 if args.site else 9
+        )
         rig.start_server()
         orders, count, pauses = rig.orders(args.seed), 0, []
         for kill in range(args.kills + 1):
@@ -149,6 +151,9 @@ def kills(args: argparse.Namespace) -> None:
         rig.call("/api/orders", next(orders))
         rig.wait_for_orders(300)
         check_outcome(rig, ear, count + 1)
+        check(
+            args.site or "startCharging" in str(ear.sent), "the vehicle that is low did not charge"
+        )
         print(
             f"{args.kills} kills and a restart of the broker: {count + 1} orders, none lost,",
             end=" ",

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import lib from "vda-5050-lib";
 
 /** @typedef {{x: number, y: number, theta: number, mapId: string}} Pose */
-/** @type {{starts: Pose[], sides: number[], speed: number, lapse: number, ticks: number}} */
-const { starts, sides, speed, lapse, ticks } = JSON.parse(readFileSync(process.argv[3], "utf8"));
+/** @type {{starts: Pose[], sides: number[], speed: number, lapse: number, ticks: number, percent: number}} */
+const { starts, sides, speed, lapse, ticks, percent } = JSON.parse(readFileSync(process.argv[3], "utf8"));
 
 /** Where each vehicle really is, which its states only sample. @type {{position: Pose}[]} */
 const truths = [];
@@ -40,7 +40,14 @@ for (const [number, start] of starts.entries()) {
     { manufacturer: "peer", serialNumber: `v${number}` },
     { interfaceName: "uagv", vdaVersion: "2.0.0", transport: { brokerUrl: process.argv[2] }, topicObjectValidation: { inbound: true, outbound: false } },
     { agvAdapterType: Watched, publishVisualizationInterval: 0 },
-    { initialPosition: { ...start, lastNodeId: "" }, vehicleSpeed: speed, timeLapse: lapse, tickRate: ticks },
+    {
+      initialPosition: { ...start, lastNodeId: "" },
+      initialBatteryCharge: number ? 100 : percent,
+      fullBatteryChargeTime: 0.05,
+      vehicleSpeed: speed,
+      timeLapse: lapse,
+      tickRate: ticks,
+    },
   ).start();
 }
 console.log("ready");

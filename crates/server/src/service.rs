@@ -81,7 +81,11 @@ impl Service {
 
     pub(crate) fn think(&mut self, now: f64) {
         self.master.answer(now);
-        if self.master.wants_plan(now) {
+        // With no clock to heed, it does at once all the steps that a live server spreads out.
+        for _ in 0..gridtick_core::limits::VEHICLES {
+            if !self.master.wants_plan(now) {
+                break;
+            }
             self.master.plan(now);
         }
     }

@@ -8,6 +8,7 @@ use super::compose::{Draft, Errand};
 use super::route::{Current, Handling, Leg};
 use super::vehicle::Fault;
 use super::{Id, Master, tuning};
+use crate::vda::read::Status;
 use crate::vda::write::{Node, Order};
 
 impl Master {
@@ -369,7 +370,15 @@ impl Master {
     pub(super) fn remind(&mut self, id: Id, kind: &str) {
         let now = self.now;
         let vehicle = self.vehicle_mut(id);
-        if now - vehicle.times.told >= 2.0 * tuning::RESEND[0] {
+        let mut actions = vehicle
+            .state
+            .iter()
+            .flat_map(|state| state.action_states.iter().chain(&state.instant_action_states));
+        let is_under_way = actions
+            .any(|action| action.action_type == kind && action.action_status == Status::Running);
+        if now - vehicle.times.told
+            >= if is_under_way { tuning::LINGER } else { 2.0 * tuning::RESEND[0] }
+        {
             vehicle.times.told = now;
             self.instruct(id, kind);
         }

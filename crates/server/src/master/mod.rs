@@ -72,6 +72,7 @@ pub(crate) struct Outbox {
     pub is_urgent: bool,
 }
 
+#[expect(clippy::struct_excessive_bools, reason = "each changes apart from the others")]
 pub(crate) struct Master {
     setup: Setup,
     controller: Controller,
@@ -87,6 +88,8 @@ pub(crate) struct Master {
     /// Since when the broker has been there.
     connected: Option<f64>,
     is_accounted: bool,
+    /// Whether a vehicle was ignored, since there were as many as there may be.
+    is_full: bool,
     /// The vehicles to look at before the next commit, and those whose records have changed.
     touched: BTreeSet<Id>,
     changed: BTreeSet<Id>,
@@ -112,7 +115,7 @@ impl Master {
             None if is_present && (self.vehicles.len() as u64) < limits::VEHICLES => {
                 self.meet(heard.from.clone())
             }
-            None => return,
+            None => return self.is_full |= is_present,
         };
         let now = self.now;
         let vehicle = self.vehicle_mut(id);
@@ -137,8 +140,9 @@ impl Master {
                 }
             }
             Content::Position(position) if vehicle.member.is_none() => {
-                vehicle.times.heard = now;
+                (vehicle.times.heard, vehicle.is_silent, vehicle.is_offline) = (now, false, false);
                 self.locate(id, &position);
+                self.changed.insert(id);
             }
             Content::Position(_) => return,
             Content::Malformed(cause) => {
@@ -213,7 +217,7 @@ impl Master {
     }
 
     fn may_release(&self) -> bool {
-        self.is_accounted && !self.is_paused
+        self.is_accounted && !self.is_paused && !self.is_full
     }
 
     fn vehicle_mut(&mut self, id: Id) -> &mut Vehicle {
@@ -247,13 +251,21 @@ impl Master {
         let Some(since) = self.connected.filter(|_| !self.is_accounted) else { return };
         let ([least, known, unknown], waited) = (tuning::ACCOUNTING, self.now - since);
         let is_awaited = |vehicle: &Vehicle| {
-            let patience = if vehicle.record.at.is_some() { known } else { unknown };
+            let patience = if vehicle.record.at.is_some() || !vehicle.record.map.is_empty() {
+                known
+            } else {
+                unknown
+            };
             vehicle.times.heard < since && !vehicle.is_offline && waited < patience
         };
         if waited < least || self.vehicles.values().any(is_awaited) {
             return;
         }
         for vehicle in self.vehicles.values_mut() {
+            // A stranger cannot be asked, so it has the standard's time to speak.
+            if vehicle.member.is_none() && vehicle.record.at.is_some() {
+                vehicle.times.heard = vehicle.times.heard.max(since);
+            }
             vehicle.is_silent = vehicle.times.heard < since;
             vehicle.times.progress = self.now;
         }

@@ -327,6 +327,7 @@ impl Master {
             self.tell(Event::Cleared { id: number });
         }
         self.ids.remove(&name);
+        self.is_full = false;
         self.touched.remove(&id);
         self.outbox.forgotten.push(name);
     }

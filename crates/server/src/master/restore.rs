@@ -40,6 +40,7 @@ impl Master {
             last_id: 0,
             connected: None,
             is_accounted: false,
+            is_full: false,
             touched,
             changed,
             started: now,

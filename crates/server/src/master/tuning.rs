@@ -5,7 +5,7 @@ pub(crate) const TICK: f64 = 0.1;
 /// The least and the most time between two steps of planning, unless one left work undone.
 pub(super) const PLANNING: [f64; 2] = [0.05, 0.5];
 /// The most vehicles that one step plans for. States are answered between steps.
-pub(super) const QUOTA: usize = 4;
+pub(super) const QUOTA: usize = 1;
 /// What is allowed for a state to come and its answer to go back, over a wireless network.
 pub(super) const ROUND_TRIP: f64 = 0.5;
 
@@ -33,7 +33,7 @@ pub(super) const BACK_OFF: f64 = 60.0;
 pub(super) const REJECTIONS: u32 = 3;
 /// How often a vehicle that could not join is tried again.
 pub(super) const REJOIN: f64 = 2.0;
-/// How long a malformed message stays an alarm, and how long a `startPause` may be on its way.
+/// How long a malformed message stays an alarm, and how long an instant action may be under way.
 pub(super) const LINGER: f64 = 10.0;
 
 /// After a start, or a loss of the broker: how long retained messages get to come, how long a vehicle

@@ -159,7 +159,8 @@ impl Master {
             );
             alarm("unsure", order.vehicle.as_ref(), Some(&order.name), text)
         });
-        broker.into_iter().chain(vehicles).chain(orders).collect()
+        let full = self.is_full.then(|| alarm("too_many", None, None, "There are more vehicles than can be followed, so nothing is released. Remove those that are gone.".into()));
+        broker.into_iter().chain(full).chain(vehicles).chain(orders).collect()
     }
 
     pub(crate) fn status(&self) -> &'static str {

@@ -74,7 +74,7 @@ export function alarmRow({ kind, vehicle, order, text }) {
     stopped: [{ label: "Resume", path: `${own}/resume` }],
     silent: [{ label: "Remove", method: "DELETE", path: own, warning: `Is ${vehicle} off the floor? Others will drive where it was.` }],
   };
-  const title = joined(vehicle, order && `order ${order}`) || "Broker";
+  const title = joined(vehicle, order && `order ${order}`) || "Server";
   return { key: JSON.stringify([kind, vehicle, order]), title, text: "", detail: text, controls: remedies[kind] ?? [] };
 }
 
