@@ -40,6 +40,23 @@ pub(crate) struct Query<'a> {
     pub(crate) momentum: Momentum,
     pub(crate) legs: &'a [Leg],
     pub(crate) headway: Time,
+    /// Vehicles that are to be planned again after this one. They keep only what is released, and a
+    /// moment to leave in.
+    pub(crate) later: &'a [usize],
+}
+
+impl Query<'_> {
+    /// When the other vehicles are in the way of `shape`.
+    #[inline]
+    fn busy(&self, shape: ShapeId) -> impl Iterator<Item = [Time; 2]> {
+        self.timetable.users(shape, self.robot).filter_map(|(other, [comes, goes])| {
+            if !self.later.contains(&other) {
+                return Some([comes, goes]);
+            }
+            let leaves = self.timetable.itineraries[other].frontier().end + tuning::GRACE;
+            (comes == -NEVER).then_some([comes, goes.min(leaves)])
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -130,9 +147,8 @@ impl Sipp {
         self.free_from.clear();
         self.free_from.resize(query.legs.len(), None);
         let (pose, end) = (query.after.motion.to, query.after.end);
-        let users = query.timetable.users(query.roadmap.pose(pose).shape, query.robot);
-        let until =
-            users.map(|(_, [comes, _])| comes).filter(|&comes| comes >= query.after.start).min();
+        let users = query.busy(query.roadmap.pose(pose).shape);
+        let until = users.map(|[comes, _]| comes).filter(|&comes| comes >= query.after.start).min();
         let (until, momentum) =
             (until.map_or(NEVER, |until| until - query.headway), query.momentum);
         let (leg, parent, id, start, slack, tolls, is_beaten) = (0, 0, None, end, 0, 0, false);
@@ -146,7 +162,7 @@ impl Sipp {
     fn safe(&mut self, query: &Query, shape: ShapeId) -> Range<usize> {
         if self.known.insert(shape) {
             self.busy.clear();
-            self.busy.extend(query.timetable.users(shape, query.robot).map(|(_, times)| times));
+            self.busy.extend(query.busy(shape));
             self.busy.sort_unstable();
             let (first, mut free) = (self.intervals.len() as u32, -NEVER);
             for &[comes, goes] in &self.busy {

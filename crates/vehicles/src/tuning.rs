@@ -26,10 +26,13 @@ pub(crate) const SECOND_LOOK: f64 = 0.25;
 pub(crate) const HOLD_BACK: (usize, Time) = (40, 8000);
 /// Attempts to improve an itinerary that is delayed, unless the caller gives a number.
 pub(crate) const ATTEMPTS: u64 = 5;
+/// The searches that a whole fleet may spend on improving in a second, for each of those attempts, and
+/// for how many seconds they are saved up. Only a fleet of about fifty or more runs short of them.
+pub(crate) const ALLOWANCE: (f64, f64) = (2.0, 20.0);
 /// A vehicle that has given way for this long since its last stop gives way no more.
 pub(crate) const PATIENCE: Time = 120_000;
-/// A vehicle whose itinerary is taken away keeps its place for this long, to have time to leave.
-pub(crate) const GRACE: u32 = 4000;
+/// A vehicle that is to be planned after another keeps its place for this long, to have time to leave.
+pub(crate) const GRACE: Time = 4000;
 /// A wait that is shorter than this is made where it falls.
 pub(crate) const LONG_WAIT: Time = 4000;
 
@@ -53,8 +56,9 @@ pub(crate) const CHOICE: usize = 12;
 pub(crate) const PLACE_IN_LINE: Time = 1500;
 /// What a station takes between two vehicles, beyond its own time.
 pub(crate) const CHANGEOVER: Time = 6000;
-/// The longest that a vehicle is sent out to queue for. It would only stand in the others' way.
-pub(crate) const QUEUE: Time = 30_000;
+/// The longest that a parked vehicle is sent out to queue for, since it would only stand in the others'
+/// way. One that is at work goes on for longer, or vehicles would be parked and fetched in turn.
+pub(crate) const QUEUE: [Time; 2] = [90_000, 240_000];
 
 /// The share of a battery that no plan uses. It is for detours.
 pub(crate) const RESERVE: f64 = 0.1;

@@ -67,7 +67,7 @@ pub(crate) fn clear(
     let (mut tree, start) =
         (Tree { robot, goal, nodes, known, open, sides, repeats }, board.at.clone());
     board.arrange(&start);
-    if tree.route(board).is_none() && !board.is_pinned.contains(&true) {
+    if tree.route(board).is_none() {
         return None;
     }
     tree.add(board, 0);

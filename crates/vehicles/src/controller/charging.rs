@@ -14,7 +14,7 @@ use crate::tuning;
 const HOUR: f64 = 3_600_000.0;
 /// A battery counts as full from here, since a real one tapers off.
 const FULL: f64 = 0.98;
-/// A vehicle that has to charge gains this much before it is moved out of another's way.
+/// A vehicle that has to charge gains this much, beyond twice the reserve, before it is moved out of another's way.
 const SIP: f64 = 0.03;
 
 #[derive(Debug, Clone, Copy)]
@@ -67,6 +67,22 @@ impl Controller {
         robot.needs.is_none()
     }
 
+    /// Whether a vehicle is well into its reserve, though it could charge. On a full site the others
+    /// push it about until it is flat, so no more orders are started then.
+    pub(super) fn is_running_flat(&mut self) -> bool {
+        (0..self.robots.len()).any(|index| {
+            let itinerary = &self.timetable.itineraries[index];
+            let (is_halted, pose) = (itinerary.is_halted, itinerary.frontier().motion.to);
+            self.robots[index].battery < 0.8 * tuning::RESERVE
+                && !is_halted
+                && self.battery(index).is_some()
+                && self.robots[index].charging.is_none_or(|charging| !charging.is_begun)
+                && self.chargers.iter().any(|&charger| {
+                    self.barriers.allow(&self.roadmap, pose, &[charger], &mut self.seen)
+                })
+        })
+    }
+
     /// Sends the emptiest free vehicles to the chargers: those that must, or `are_idle` too.
     pub(super) fn send_to_charge(&mut self, are_idle: bool) {
         let mut fleet: Vec<usize> =
@@ -101,7 +117,9 @@ impl Controller {
             if is_early || robot.battery < 2.0 * tuning::RESERVE {
                 robot.needs.get_or_insert((robot.battery + tuning::SESSION).min(FULL));
             }
-            let pinned_until = robot.needs.map_or(0.0, |level| level.min(robot.battery + SIP));
+            let pinned_until = robot
+                .needs
+                .map_or(0.0, |level| level.min(robot.battery.max(2.0 * tuning::RESERVE) + SIP));
             robot.charging = Some(Charging { station, is_begun: false, pinned_until });
             self.note_change(index);
         }

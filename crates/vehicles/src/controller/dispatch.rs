@@ -33,6 +33,11 @@ impl Controller {
             && (left == 0 || left == 1 && !self.planned_stops(index).is_empty())
     }
 
+    /// The station of a free vehicle's last stop, unless that is released.
+    fn last_station(&self, index: usize) -> Option<usize> {
+        self.stops(index).find(|stop| matches!(stop, Step::Serve { .. })).and_then(station_of)
+    }
+
     /// The step after which a free vehicle can do something else.
     fn last_duty(&self, index: usize) -> &Slot {
         let itinerary = &self.timetable.itineraries[index];
@@ -41,13 +46,18 @@ impl Controller {
     }
 
     pub(super) fn dispatch(&mut self) {
+        let line = self.orders.waiting().filter(|order| !self.cut_off.contains(order));
+        let firsts: Vec<usize> =
+            line.take(2 * tuning::CHOICE).map(|order| self.orders[order].errands[0]).collect();
         let is_ready = |&index: &usize| {
-            self.robots[index].is_on_duty
-                && self.robots[index].needs.is_none()
+            let robot = &self.robots[index];
+            robot.is_on_duty
+                && robot.needs.is_none()
+                && self.last_station(index).is_none_or(|last| firsts.contains(&last))
                 && self.is_free(index)
         };
         let free: Vec<usize> = (0..self.robots.len()).filter(is_ready).collect();
-        if free.is_empty() || self.orders.waiting().next().is_none() {
+        if free.is_empty() || firsts.is_empty() || self.is_running_flat() {
             return;
         }
         self.retime();
@@ -61,8 +71,7 @@ impl Controller {
         stops.filter_map(station_of).for_each(|station| booked[station] += 1);
         while let Some((index, order, first)) = self.choose(&free, &booked) {
             free.retain(|other| other.index != index && self.robots[other.index].needs.is_none());
-            let last = self.stops(index).find(|stop| matches!(stop, Step::Serve { .. }));
-            if last.and_then(station_of).is_some_and(|last| last != self.orders[order].errands[0]) {
+            if self.last_station(index).is_some_and(|last| last != self.orders[order].errands[0]) {
                 continue;
             }
             self.head = (first, if self.head.0 == first { self.head.1 + 1 } else { 1 });
@@ -142,7 +151,7 @@ impl Controller {
             else {
                 continue;
             };
-            if queuing > tuning::QUEUE {
+            if queuing > tuning::QUEUE[usize::from(!self.robots[index].orders.is_empty())] {
                 return None;
             }
             if self.is_in_reach(index, order, pose)

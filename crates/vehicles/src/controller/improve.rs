@@ -28,8 +28,10 @@ struct Outlook {
 impl Controller {
     /// Looks again at the vehicles whose turn it is. Lateness changes who had best go first.
     pub(super) fn review(&mut self) {
-        let mut quota = self.quota;
-        for index in 0..self.robots.len() {
+        let (mut quota, count) = (self.quota, self.robots.len());
+        // The allowance may not go round, so no vehicle is always first.
+        let first = self.rng.index(count);
+        for index in (first..count).chain(0..first) {
             let (robot, itinerary) = (&self.robots[index], &self.timetable.itineraries[index]);
             if robot.review_at > self.now || robot.stale_since.is_some() || itinerary.is_halted {
                 continue;
@@ -49,6 +51,8 @@ impl Controller {
             self.retime();
             match self.last_stop(index).map(|slot| slot.end) {
                 None => drop(self.park(index)),
+                // Half is kept for new itineraries, which have the most to gain.
+                Some(_) if self.allowance < self.most_allowance() / 2.0 => {}
                 Some(end)
                     if (end - self.robots[index].forecast).abs() > 2 * tuning::WORTH
                         || self.rng.chance(tuning::SECOND_LOOK) =>
@@ -60,11 +64,19 @@ impl Controller {
         }
     }
 
+    pub(super) fn most_allowance(&self) -> f64 {
+        let (rate, seconds) = tuning::ALLOWANCE;
+        (self.attempts as f64 + 1.0) * rate * seconds
+    }
+
     pub(super) fn last_stop(&self, index: usize) -> Option<&Slot> {
         self.timetable.itineraries[index].unreleased().iter().rfind(|slot| slot.is_stop())
     }
 
     pub(super) fn improve(&mut self, index: usize) {
+        if self.allowance < 0.0 {
+            return;
+        }
         let mut tried: Vec<Vec<usize>> = Vec::new();
         let mut outlook = self.outlook(index);
         for attempt in 0..self.attempts.saturating_add(1) {
@@ -72,7 +84,11 @@ impl Controller {
             let mut rivals = outlook.rivals.clone();
             let is_worth =
                 delay >= 2 * tuning::WORTH + (outlook.end - self.now) / tuning::WORTH_PARTS;
-            if way.is_empty() || !is_worth || tried.len() > 1 << rivals.len().min(6) {
+            if way.is_empty()
+                || self.allowance < 0.0
+                || !is_worth
+                || tried.len() > 1 << rivals.len().min(6)
+            {
                 break;
             }
             let (largest_fleet, least_delay) = tuning::HOLD_BACK;
@@ -125,9 +141,12 @@ impl Controller {
 
     /// When its last stop ends, and what its moves and its place of rest cost.
     fn cost(&self, index: usize) -> [Time; 2] {
-        let itinerary = &self.timetable.itineraries[index];
-        let last = itinerary.unreleased().iter().rposition(Slot::is_stop);
-        let (working, after) = itinerary.unreleased().split_at(last.map_or(0, |last| last + 1));
+        self.cost_of(index, self.timetable.itineraries[index].unreleased())
+    }
+
+    fn cost_of(&self, index: usize, slots: &[Slot]) -> [Time; 2] {
+        let (working, after) =
+            slots.split_at(slots.iter().rposition(Slot::is_stop).map_or(0, |last| last + 1));
         let tolls = |slots: &[Slot]| -> Time {
             slots
                 .iter()
@@ -135,7 +154,8 @@ impl Controller {
                 .map(|id| Time::from(self.guide.tolls[id as usize]))
                 .sum()
         };
-        let rest = time_of(self.guide.rest[itinerary.last().motion.to as usize]) / FAR_OFF;
+        let end = slots.last().unwrap_or(self.timetable.itineraries[index].frontier()).motion.to;
+        let rest = time_of(self.guide.rest[end as usize]) / FAR_OFF;
         [working.last().map_or(0, |slot| slot.end), tolls(working) + tolls(after) / 4 + rest]
     }
 
@@ -186,31 +206,30 @@ impl Controller {
     /// Plans the vehicle again, and then `rivals`. Returns whether that was better, and so is kept.
     fn go_first(&mut self, index: usize, rivals: &[usize]) -> bool {
         let group = [&[index], rivals].concat();
-        let before: Vec<[Time; 2]> = group.iter().map(|&robot| self.cost(robot)).collect();
-        let stops: Vec<Vec<Step>> = group.iter().map(|&robot| self.planned_stops(robot)).collect();
-        let mut old = vec![self.timetable.itineraries[index].unreleased().to_vec()];
-        for &rival in rivals {
-            let frontier = *self.timetable.itineraries[rival].frontier();
-            let pause =
-                stay(&self.roadmap, frontier.motion.to, Step::Turn { angle: 0.0 }, tuning::GRACE);
-            let pause =
-                Slot::new(pause, None, frontier.end, frontier.end + Time::from(tuning::GRACE));
-            old.push(self.timetable.replace(rival, &[pause], false));
-        }
-        let mut gain = 0;
-        let is_better = group.iter().zip(&stops).zip(&before).all(|((&robot, stops), before)| {
-            let Some(slots) = self.search(robot, stops, self.timetable.headway) else {
-                return false;
+        let (mut replaced, mut gain) = (Vec::new(), 0);
+        for (turn, &robot) in group.iter().enumerate() {
+            self.allowance -= 1.0;
+            let (stops, headway) = (self.planned_stops(robot), self.timetable.headway);
+            let Some(slots) = self.search_before(robot, &stops, headway, &rivals[turn..]) else {
+                break;
             };
-            self.timetable.replace(robot, &slots, true);
-            gain += before.iter().sum::<Time>() - self.cost(robot).iter().sum::<Time>();
-            gain >= tuning::WORTH
-        });
-        for ((&robot, old), [end, _]) in group.iter().zip(&old).zip(before) {
+            let (before, after) = (self.cost(robot), self.cost_of(robot, &slots));
+            gain += before.iter().sum::<Time>() - after.iter().sum::<Time>();
+            if gain < tuning::WORTH {
+                break;
+            }
+            replaced.push((
+                robot,
+                self.timetable.replace(robot, &slots, true),
+                after[0] - before[0],
+            ));
+        }
+        let is_better = replaced.len() == group.len();
+        for (robot, old, loss) in replaced {
             if is_better {
-                self.robots[robot].given_way += (self.cost(robot)[0] - end).max(0);
+                self.robots[robot].given_way += loss.max(0);
             } else {
-                self.timetable.replace(robot, old, true);
+                self.timetable.replace(robot, &old, true);
             }
         }
         is_better

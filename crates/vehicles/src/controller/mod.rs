@@ -58,6 +58,8 @@ pub struct Controller {
     have_barriers_changed: bool,
     now: Time,
     attempts: u64,
+    /// How many searches may still be spent on improving.
+    allowance: f64,
     /// The most vehicles that one step plans for, and whether the last left some.
     quota: usize,
     is_behind: bool,
@@ -126,6 +128,7 @@ impl Controller {
             have_barriers_changed: false,
             now: 0,
             attempts: search.iterations.unwrap_or(tuning::ATTEMPTS),
+            allowance: f64::MAX,
             quota: usize::MAX,
             is_behind: false,
             reaction: tuning::REACTION,
@@ -221,7 +224,10 @@ impl Controller {
     }
 
     fn set_time(&mut self, now: f64) {
-        self.now = self.now.max(millis(now));
+        let (passed, most) = ((millis(now) - self.now).max(0), self.most_allowance());
+        self.now += passed;
+        self.allowance =
+            (self.allowance + most * passed as f64 / 1000.0 / tuning::ALLOWANCE.1).min(most);
     }
 
     /// Brings the timetable up to date, unless it nearly is.

@@ -187,6 +187,17 @@ impl Controller {
         stops: &[Step],
         headway: Time,
     ) -> Option<Vec<Slot>> {
+        self.search_before(index, stops, headway, &[])
+    }
+
+    /// The same, where the vehicles that are planned `later` count only with what is released.
+    pub(super) fn search_before(
+        &mut self,
+        index: usize,
+        stops: &[Step],
+        headway: Time,
+        later: &[usize],
+    ) -> Option<Vec<Slot>> {
         let mut legs = Vec::new();
         for &step in stops {
             let table = self.guide.table(self.robots[index].kind, station_of(step)?);
@@ -195,7 +206,7 @@ impl Controller {
         if !matches!(stops.last(), Some(Step::Charge { .. })) {
             legs.push(Leg::Rest);
         }
-        self.search_after(index, self.timetable.itineraries[index].released, &legs, headway)
+        self.search_after(index, self.timetable.itineraries[index].released, &legs, headway, later)
     }
 
     /// A way through `legs` that follows on from the vehicle's first `count` slots.
@@ -205,6 +216,7 @@ impl Controller {
         count: usize,
         legs: &[Leg],
         headway: Time,
+        later: &[usize],
     ) -> Option<Vec<Slot>> {
         let Self { roadmap, timetable, guide, barriers, sipp, .. } = self;
         let itinerary = &timetable.itineraries[robot];
@@ -227,6 +239,7 @@ impl Controller {
             momentum,
             legs,
             headway,
+            later,
         })
     }
 
@@ -241,9 +254,9 @@ impl Controller {
             self.timetable.itineraries.iter().map(|own| own.last().motion.to).collect();
         let pinned: Vec<bool> =
             (0..ends.len()).map(|other| other != index && self.is_pinned(other)).collect();
-        // Behind a barrier, the usual cause is that there is no way until it goes.
-        let doublings =
-            if self.barriers.is_empty() { 2 * self.robots[index].failures.min(8) } else { 0 };
+        // Behind a barrier or a vehicle that charges, the usual cause is that there is no way until it goes.
+        let is_open = self.barriers.is_empty() && !pinned.contains(&true);
+        let doublings = if is_open { 2 * self.robots[index].failures.min(8) } else { 0 };
         let [least, most] = tuning::CLEARING;
         let budget = ((least + 10 * self.roadmap.poses().len() as u64) << doublings).min(most);
         let attempt =
@@ -280,7 +293,7 @@ impl Controller {
             Some(vec![Slot::new(motion, None, last.end, last.end + Time::from(motion.millis))])
         } else {
             let legs: Vec<Leg> = way.iter().copied().map(Leg::Move).collect();
-            self.search_after(robot, itinerary.slots.len(), &legs, self.timetable.headway)
+            self.search_after(robot, itinerary.slots.len(), &legs, self.timetable.headway, &[])
         };
         debug_assert!(slots.is_some(), "a trip can always wait until all others are at rest");
         slots.map(|slots| self.timetable.append(robot, &slots)).is_some()
@@ -288,11 +301,11 @@ impl Controller {
 
     /// Whether a vehicle is not to be moved for another.
     pub(super) fn is_pinned(&self, index: usize) -> bool {
-        let robot = &self.robots[index];
-        self.timetable.itineraries[index].is_halted
-            || robot
-                .charging
-                .is_some_and(|charging| charging.is_begun && robot.battery < charging.pinned_until)
+        let (robot, itinerary) = (&self.robots[index], &self.timetable.itineraries[index]);
+        let ends_charging = matches!(itinerary.last().motion.step, Step::Charge { .. });
+        itinerary.is_halted
+            || ends_charging
+                && robot.charging.is_some_and(|charging| robot.battery < charging.pinned_until)
     }
 
     /// Takes every itinerary off what has become barred, and looks again at all when something has opened.

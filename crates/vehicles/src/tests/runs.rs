@@ -246,3 +246,11 @@ fn a_vehicle_that_dies_on_a_station_stops_only_that_stations_orders() {
     let late = run.orders.iter().filter(|order| order.finished() > Some(2700.0)).count();
     assert!(run.jam.is_none() && 4 * late > finished(&whole), "{late} of {}", finished(&whole));
 }
+
+#[test]
+fn vehicles_get_their_charge_where_the_chargers_block_the_only_ring() {
+    let battery = Some(Battery { hours: 0.5, charge_hours: 0.06, idle_hours: Some(6.0) });
+    let roadmap = roadmap(site(&["c.A.B", ".###.", "c.C.D"], 4.0), Vehicle { battery, ..oblong() });
+    let run = audited(&roadmap, &endless(6, 5400.0), &Search::default());
+    assert!(run.jam.is_none() && run.orders.iter().any(|order| order.finished() > Some(5000.0)));
+}
