@@ -11,13 +11,14 @@ from gridtick.client import Client, RefusedError
 
 
 @pytest.fixture
-def url():
+def url(root):
     """A server with two quick vehicles, on a site whose stations take no time."""
-    Path("quick.yaml").write_text("{radius: 0.3, speed: 20, acceleration: 200, turn_rate: 3000}")
-    Path("stations.csv").write_text("name,x,y,kind,seconds\nA,12,7,pick,0\nB,14,2,drop,0\n")
+    shutil.copytree(root / "tests/data/serve", ".", dirs_exist_ok=True)
+    Path("stations.csv").write_text("name,node,kind,seconds\nA,6,pick,0\nB,7,drop,0\n")
     script = shutil.which("gridtick", path=str(Path(sys.executable).parent))
-    line = "serve --simulate 2 --state state --listen 127.0.0.1:0 --vehicle quick.yaml"
-    command = [script or os.environ["GRIDTICK"], *line.split(), "--stations", "stations.csv"]
+    line = "serve --simulate 2 --state state --listen 127.0.0.1:0"
+    line += " --layout loop.geojson --vehicle quick.yaml --stations stations.csv"
+    command = [script or os.environ["GRIDTICK"], *line.split()]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield server.stdout.readline().split()[1]

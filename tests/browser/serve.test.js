@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { command, launch, scratch } from "./harness.js";
+import { ROOT, command, launch, scratch } from "./harness.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 /** @type {import("playwright-core").Browser} */
@@ -18,9 +18,9 @@ let [url, token] = ["", ""];
 const troubles = [];
 
 before(async () => {
-  const vehicle = scratch("quick.yaml", "{radius: 0.3, speed: 10, acceleration: 100, turn_rate: 3000, battery: {hours: 8, charge_hours: 1}}");
-  const stations = scratch("stations.csv", `name,x,y,kind,seconds\n${MARKUP},12,7,pick,0\nB,14,2,drop,0\n`);
-  const flags = ["--simulate", "3", "--vehicle", vehicle, "--stations", stations, "--state", scratch("state"), "--listen", "127.0.0.1:0"];
+  const site = ["--layout", `${ROOT}tests/data/serve/loop.geojson`, "--vehicle", `${ROOT}tests/data/serve/quick.yaml`];
+  const stations = scratch("stations.csv", `name,node,kind,seconds\n${MARKUP},6,pick,0\nB,7,drop,0\n`);
+  const flags = ["--simulate", "3", ...site, "--stations", stations, "--state", scratch("state"), "--listen", "127.0.0.1:0"];
   server = spawn(command().program, ["serve", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
   url = String(await once(server.stdout, "data")).split(" ")[1];
   token = readFileSync(scratch("state/token"), "utf8");
@@ -65,7 +65,8 @@ test("it shows nothing without the token", async () => {
 test("an order is added and finished, and names stay text", async () => {
   await add(MARKUP);
   await row("orders", "finished").waitFor();
-  assert.ok((await row("orders", "finished").innerText()).startsWith(`${MARKUP} finished\n${MARKUP} ✓ → B ✓`));
+  assert.equal(await row("orders", "finished").locator("b").textContent(), MARKUP);
+  assert.ok((await row("orders", "finished").locator("small").textContent())?.startsWith(`${MARKUP} ✓ → B ✓`));
   assert.equal(await page.locator("img").count(), 0);
 });
 

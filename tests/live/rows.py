@@ -1,7 +1,8 @@
 """Checks and measures `gridtick serve` against mosquitto and other people's vehicles.
 
 GRIDTICK names the program. With GRIDTICK_DATA, `peers` runs on public sites, and checks every
-message against the standard's schemas. docs/performance.md says how to install the vehicles.
+message against the standard's schemas. It needs mosquitto, `npm ci --prefix tests/live` and
+`pip install -r tests/live/requirements.txt`.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from rig import HERE, PEERS, PROGRAM, Ear, Rig, rig_on, wait_for
 
 DATA = os.environ.get("GRIDTICK_DATA")
 EXAMPLE = ["--layout", str(HERE / "../../examples/site/layout.lif.json")]
-SHARED = ["opentcs/Demo-01.xml", "rmf/office.building.yaml", "rmf/airport_terminal.building.yaml"]
+SHARED = ["rmf/office.building.yaml", "opentcs/Demo-01.xml", "rmf/airport_terminal.building.yaml"]
 #: The events of a fleet to which nothing happens that should not.
 USUAL = re.compile(r"order_(?!failed)|picked|vehicle_(found|ready)|accounted|broker_connected")
 

@@ -132,7 +132,10 @@ fn each_path_is_as_described_and_needs_the_token() {
         let stranger = Client { token: client.token[1..].into(), ..*client };
         let (_, description) = stranger.call("GET", "/openapi.json", "");
         let paths = description["paths"].as_object().unwrap();
-        assert_eq!(paths.len(), include_str!("../../src/shell/api.rs").matches(" (\"/").count());
+        assert_eq!(
+            paths.len(),
+            include_str!("../../src/shell/api.rs").matches("\"/api/").count() + 1
+        );
         for (path, methods) in paths {
             for (method, operation) in
                 methods.as_object().unwrap().iter().filter(|(key, _)| *key != "parameters")

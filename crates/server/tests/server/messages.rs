@@ -97,7 +97,7 @@ fn a_profile_spells_and_a_factsheet_limits() {
         ..Command::default()
     });
     let mut desk = Desk::on(setup(layout, Profile::named("vda-5050-lib").unwrap()), None);
-    desk.wait(1);
+    desk.publish("acme/1", "connection", r#"{"connectionState": "ONLINE"}"#);
     let features = json!({"optionalParameters": [{"parameter": "order.nodes.nodePosition.theta"}]});
     let sheet = json!({"protocolLimits": {"maxArrayLens": {"order.nodes": 3}}, "protocolFeatures": features});
     desk.publish("acme/1", "factsheet", &sheet.to_string());
@@ -109,11 +109,9 @@ fn a_profile_spells_and_a_factsheet_limits() {
             .iter()
             .all(|part| text.contains(part))
     );
-    assert!(
-        ["tote", "allowedDeviationXY", "allowedDeviationTheta", r#""maxSpeed":1.5"#]
-            .iter()
-            .all(|part| !text.contains(part))
-    );
+    for part in ["tote", "allowedDeviationXY", "allowedDeviationTheta", r#""maxSpeed":1.5"#] {
+        assert!(!text.contains(part), "{part} in {text}");
+    }
     assert!(desk.first().orders.iter().all(|order| order["nodes"].as_array().unwrap().len() <= 3));
 }
 
