@@ -16,6 +16,7 @@ __all__ = [
     "Run",
     "Site",
     "Tested",
+    "VehicleController",
     "Warehouse",
     "audit",
     "check",

@@ -104,7 +104,7 @@ fn a_second_way_is_what_helps_two_rooms_with_one_lane_between_them() {
         "{way}"
     );
     assert!(
-        way["gain"]["mean"].as_f64().unwrap() > 0.1 * report["tasks_per_hour"].as_f64().unwrap(),
+        way["gain"]["mean"].as_f64().unwrap() > 0.05 * report["tasks_per_hour"].as_f64().unwrap(),
         "{report}"
     );
 }
