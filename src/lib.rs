@@ -41,8 +41,8 @@ pub use gridtick_core::{
 /// ```
 pub mod audit {
     pub use gridtick_audit::{
-        Areas, Counts, Finding, Kind, Options, Report, RunFault, RunFinding, RunReport, Unchecked,
-        audit, audit_run,
+        Areas, Counts, Finding, Followed, Kind, Options, Pursuit, Report, RunFault, RunFinding,
+        RunReport, Unchecked, audit, audit_run, follow,
     };
 }
 
@@ -65,6 +65,7 @@ pub mod execute {
     pub use gridtick_traffic::execute::{
         Graph, Guard, Options, Outcome, RunCosts, Visit, simulate,
     };
+    pub use gridtick_traffic::routes::{Move, RouteGraph};
 }
 
 /// The warehouse fleet (Programmers 340211): robots drive from stop to stop, and a *risk* is a

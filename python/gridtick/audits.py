@@ -46,6 +46,8 @@ class Audit(Result):
     reachable_m2: float | None = None
     swept_m2: float | None = None
     metres: float | None = None
+    followed: dict[str, float] | None = None
+    """With `follow`, the follower's `swept_share`, `touches`, `unfinished` goals and `minutes`."""
     tasks_finished: int | None = None
     """With `problem`, the tasks that the run truly finished."""
     illegal: str | None = None
@@ -84,6 +86,8 @@ def audit(
     range: float | None = None,
     allow: Literal["swap"] | None = None,
     forbid: Forbid | None = None,
+    follow: bool = False,
+    noise: float | None = None,
     progress: OnProgress | None = None,
 ) -> Audit | Any:
     """Checks a plan from any solver, with code that the planners do not share.
@@ -117,6 +121,8 @@ def audit(
         range: As for `plan_vacuum`.
         allow: `swap` passes a plan in which two robots exchange cells.
         forbid: Fails a plan that has a `ring`, or `following`, or either.
+        follow: On the real floor, drives the plan's mission with a simulated path follower too.
+        noise: The error in that follower's position; 0.02 m unless given.
         progress: Called with a `Progress` on the calling thread.
     """
     forbid = forbid if forbid is None or isinstance(forbid, str) else list(forbid)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from .plans import Plan, Result
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from numpy.typing import ArrayLike
 
     from ._types import Areas, AtEnd, Floor, Forbid, Objective, OnProgress, StrPath, Unknown
@@ -74,6 +77,15 @@ class CoveragePlan(Result):
     ideal_metres: float | None = None
     charges: int | None = None
     starts_xy: list[list[float]] | None = None
+    minutes: float | None = None
+    """On the real floor, how long the slowest robot takes, with its turns, waits and charges."""
+    legs: int | None = None
+    short_legs: int | None = None
+    """The legs that are shorter than 0.1 m."""
+    fans_m2: float | None = None
+    """The floor that is left out, since it looks like a laser's fans through windows."""
+    rooms: list[dict[str, Any]] | None = None
+    """Each room's `number`, `name`, `area_m2` and `xy`, and whether the robots are `shut_out`."""
 
 
 def plan_fleet(
@@ -170,13 +182,19 @@ def plan_vacuum(
     keep_out_xy: Areas | None = None,
     resume: StrPath | Plan | None = None,
     at: int | None = None,
+    driven: StrPath | Sequence[StrPath] | None = None,
     tool: float | None = None,
     robot_radius: float | None = None,
     margin: float | None = None,
     range: float | None = None,
     overlap: float | None = None,
     angle: float | None = None,
-    turn_cost: float = 0.5,
+    vehicle: StrPath | None = None,
+    room: int | str | Sequence[int | str] | None = None,
+    room_names: StrPath | None = None,
+    room_map: StrPath | None = None,
+    clean_fans: bool = False,
+    turn_cost: float | None = None,
     returns: bool = False,
     forbid: Forbid | None = None,
     allow: Literal["ring"] | None = None,
@@ -207,16 +225,22 @@ def plan_vacuum(
         zone_xy: Likewise, as `(x, y, x, y)` in metres.
         keep_out: As for `plan_fleet`.
         keep_out_xy: As for `plan_fleet`.
-        resume: Cleans what this plan has left after `at`, from where its robots then stand.
+        resume: Cleans what this plan has left after `at` or `driven`, from where its robots stand.
         at: The last tick of the resumed plan that was carried out.
+        driven: On the real floor, a CSV of the poses that each robot really drove.
         tool: Plans on the real floor, the pixels of a ROS map, for a round tool this many metres wide.
         robot_radius: The robot's radius; with a `tool`, half of that unless given. Without one, the
             cells where the robot does not fit are left out.
         margin: What that robot keeps from walls and keep-outs; 0.05 m unless given.
         range: How many metres a robot can drive there before it must be back on its dock.
-        overlap: By how many metres neighbouring lanes overlap.
+        overlap: By how many metres neighbouring lanes overlap; 0.02 unless given.
         angle: The direction of all lanes, in degrees from the x axis. The default follows the walls.
-        turn_cost: What a quarter turn costs, in moves.
+        vehicle: The file with the robot's size, speed, turn rate and battery.
+        room: Cleans only this room, by its number or name, or these in this order.
+        room_names: A CSV with each room's `name`, and the `x` and `y` of a point in it.
+        room_map: Draws the rooms here, as SVG.
+        clean_fans: Cleans the fans that a laser has drawn through windows too.
+        turn_cost: What a quarter turn costs, in moves: 0.5, or with a `tool` the time that it takes.
         returns: Ends where each robot started. It is the command's `--return`.
         forbid: As for `plan_fleet`.
         allow: As for `plan_fleet`.
@@ -227,4 +251,8 @@ def plan_vacuum(
         threads: As for `plan_fleet`.
         progress: As for `plan_fleet`.
     """
+    if room is not None:
+        room = [str(room)] if isinstance(room, (int, str)) else [str(one) for one in room]
+    if isinstance(driven, (str, PathLike)):
+        driven = [driven]
     return CoveragePlan(*_native.plan_vacuum(locals()))

@@ -91,6 +91,7 @@ class Plan:
 
         Args:
             path: A `.csv` gets the corners, and a `.yaml` a `nav_msgs/Path` with a pose in each cell.
+                A `.json` gets a mission for Nav2, with its settings and its sender beside it.
             spacing: The most distance from one waypoint to the next, in metres.
             goal: Makes one robot's YAML the goal of this Nav2 action.
             frame_id: The frame that the YAML names.

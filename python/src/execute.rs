@@ -41,6 +41,10 @@ pub(crate) fn save_graph(plan: &NativePlan, path: PathBuf, arguments: Arguments)
     let (plan, file) = (plan.clone(), save::File::new(path)?);
     Ok(job::run(&arguments, move |job| {
         gridtick_formats::check_graph_file(plan.plan())?;
+        if plan.plan().real_coverage().is_some() {
+            let graph = execute::RouteGraph::new(plan.plan())?;
+            return Ok(file.write(|out| gridtick_formats::write_route_graph(&graph, out))?);
+        }
         let mut graph = Graph::new(plan.plan())?;
         let options = execute::Options::default()
             .with_search(gridtick::Search::default().with_interrupt(&job.stop));

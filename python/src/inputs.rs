@@ -107,7 +107,7 @@ impl<'a, 'py> Inputs<'a, 'py> {
             }
             "from" | "resume" => self.plan_file(name, given)?,
             "map" | "input" | "scen" | "routes" | "stations" | "orders" | "one_way"
-            | "guidance" | "layout" => self.file_of(name, given)?,
+            | "guidance" | "layout" | "room_names" => self.file_of(name, given)?,
             "vehicle" if is_file(given)? => self.file_of(name, given)?,
             "keep_out" | "zone" | "keep_out_xy" | "zone_xy" => {
                 let areas = self.listed_areas(name)?.into_iter().map(|area| area_of(name, &area));

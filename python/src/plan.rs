@@ -156,6 +156,9 @@ impl NativePlan {
             let routes = files.routes(plan)?;
             let targets = files.paths(robots).map(save::File::new);
             let targets = targets.collect::<gridtick::Result<Vec<_>>>()?;
+            for (path, text) in files.companions_of(plan) {
+                save::File::new(path)?.write(|out| out.write_all(text.as_bytes()))?;
+            }
             for (file, waypoints) in targets.iter().zip(routes) {
                 file.write(|out| files.write(waypoints, out))?;
             }

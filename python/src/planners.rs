@@ -1,5 +1,7 @@
 //! Planning a fleet, and planning to clean a floor.
 
+use std::io::Write;
+
 use gridtick::request::{PlanFleet, PlanVacuum};
 use gridtick::{AtEnd, Cell};
 use gridtick_formats::save;
@@ -54,7 +56,16 @@ pub(crate) fn stops(arguments: &Arguments) -> Result<Option<Vec<Vec<Cell>>>> {
 #[pyfunction]
 pub(crate) fn plan_vacuum(arguments: Arguments) -> Result<Outcome> {
     let mut inputs = Inputs::new(&arguments);
-    let mut request: PlanVacuum = inputs.request(&[])?;
+    let mut request: PlanVacuum = inputs.request(&["room_map"])?;
     request.source.map.held = inputs.map.take();
-    inputs.serve(request, |job, _, outcome| Ok(Outcome::of(job, outcome)))
+    let room_map = arguments.path("room_map")?.map(save::File::new).transpose()?;
+    inputs.serve(request, |job, _, outcome| {
+        // An exception would cost the caller the plan.
+        let drawn = room_map.map_or(Ok(()), |file| {
+            let drawing = outcome.report.room_map()?;
+            file.write(|out| out.write_all(drawing.as_bytes()))
+        });
+        job.warn(drawn.err().map(|error| error.to_string()));
+        Ok(Outcome::of(job, outcome))
+    })
 }

@@ -183,7 +183,7 @@ def test_every_flag_has_its_keyword(words, functions):
     keywords = {name for function in functions for name in inspect.signature(function).parameters}
     assert "help" in flags
     if words == "execute":
-        # It refuses a plan on the real floor.
+        # A plan on the real floor has its own sizes.
         flags -= {"tool", "robot_radius", "margin", "range"}
     renamed = {"return": "returns", "from": "from_", "restart": "resume", "no_search": "search"}
     assert {renamed.get(flag, flag) for flag in flags} - SAVED <= keywords

@@ -50,7 +50,7 @@ pub(crate) fn main(args: &Args) -> Result<Verdict> {
 
     let watch = Watch { records: args.replay.is_wanted(), ..interrupt::watch() };
     let run = |watch: &Watch| args.request.work(&loaded, watch).with_context(|| title.clone());
-    let Executed { mut report, graph, median } =
+    let Executed { mut report, graph, routes, median } =
         Progress::during("Running", |_| String::new(), watch, run)?;
 
     let drawn = replay::Options::default().with_input(title).with_import(imported);
@@ -59,7 +59,11 @@ pub(crate) fn main(args: &Args) -> Result<Verdict> {
     if let Some(path) = &args.out
         && output::go_on(imported.check_floor().with_context(|| title.clone())).is_some()
     {
-        save_graph(graph, path, &args.request.options(&watch));
+        if let Some(routes) = routes {
+            output::write_file(path, |out| gridtick_formats::write_route_graph(&routes, out));
+        } else {
+            save_graph(graph, path, &args.request.options(&watch));
+        }
     }
     if args.json {
         report.notes.iter_mut().for_each(|note| *note = output::spell(note).into());

@@ -1,5 +1,7 @@
 //! `gridtick plan vacuum`.
 
+use std::io::Write;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -30,6 +32,9 @@ pub(crate) struct Args {
     results: ResultArgs,
     #[command(flatten)]
     waypoints: WaypointArgs,
+    /// With --tool, draw the map's rooms with their numbers and names, as SVG
+    #[arg(long, value_name = "FILE")]
+    room_map: Option<PathBuf>,
 }
 
 pub(crate) fn main(mut args: Args) -> Result<Verdict> {
@@ -48,8 +53,14 @@ pub(crate) fn main(mut args: Args) -> Result<Verdict> {
         print(args, &report.summary(), &report)?;
         return Ok(Verdict::Bad);
     };
-    if loaded.job().is_none() {
-        waypoints.check_real_floor(loaded.robots())?;
+    let source = &request.source;
+    waypoints.check_keep_outs(!(source.keep_out.is_empty() && source.keep_out_xy.is_empty()))?;
+    if let Some(path) = &args.room_map {
+        if loaded.job().is_some() {
+            let cause = gridtick_core::message!([room_map]" is for planning on the real floor, with a "[tool]);
+            return Err(crate::Error::new(cause).into());
+        }
+        output::check_writable(path)?;
     }
     waypoints.check(loaded.robots(), loaded.frame())?;
 
@@ -61,6 +72,11 @@ pub(crate) fn main(mut args: Args) -> Result<Verdict> {
     if let Some(plan) = &plan {
         args.results.save(plan, loaded.title());
         waypoints.save(plan);
+        if let Some(path) = &args.room_map
+            && let Some(drawing) = output::go_on(report.room_map())
+        {
+            output::write_file(path, |out| out.write_all(drawing.as_bytes()));
+        }
     }
     let verdict = if report.passes() { Verdict::Good } else { Verdict::Bad };
     print(args, &summary, &report.with_time(started.elapsed()))?;

@@ -1,5 +1,6 @@
 //! The flags that save each robot's waypoints, which both planners share.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use crate::cli::{args, output};
 #[derive(clap::Args)]
 pub(crate) struct WaypointArgs {
     /// Save the route as x, y and yaw: .csv with its corners, or .yaml shaped like `nav_msgs/Path`
-    /// with a pose in every cell. A team gets FILE-0, FILE-1 and so on, whose poses say whom they wait for
+    /// with a pose in every cell, or .json for a mission that Nav2 follows to the end. A team gets FILE-0, FILE-1 and so on, whose poses say whom they wait for
     #[arg(long, value_name = "FILE")]
     waypoints: Option<PathBuf>,
     /// The most distance from one waypoint to the next; corners are always kept
@@ -43,7 +44,9 @@ pub(crate) struct WaypointOutput(Option<WaypointFiles>);
 impl WaypointArgs {
     /// A goal is for Nav2, so the job's other metres are Nav2's too, unless it says otherwise.
     pub(crate) fn settle_yaw(&self, map: &mut MapSource, has_map: bool) {
-        map.ignore_yaw |= self.goal.is_some() && has_map && !map.apply_yaw;
+        let is_for_nav2 =
+            self.output().is_ok_and(|output| output.0.is_some_and(|files| files.is_for_nav2()));
+        map.ignore_yaw |= is_for_nav2 && has_map && !map.apply_yaw;
     }
 
     /// Refuses a file of no known kind.
@@ -72,14 +75,17 @@ impl WaypointOutput {
     pub(crate) fn check(&self, robots: usize, frame: Option<Frame>) -> Result<()> {
         let Some(files) = &self.0 else { return Ok(()) };
         let warnings = files.check(robots, frame)?;
-        files.paths(robots).try_for_each(|path| output::check_writable(&path))?;
+        files
+            .paths(robots)
+            .chain(files.companions())
+            .try_for_each(|path| output::check_writable(&path))?;
         warnings.iter().map(output::spell).for_each(output::warning);
         Ok(())
     }
 
-    /// See [`WaypointFiles::check_real_floor`].
-    pub(crate) fn check_real_floor(&self, robots: usize) -> Result<()> {
-        Ok(self.0.as_ref().map_or(Ok(()), |files| files.check_real_floor(robots))?)
+    /// See [`WaypointFiles::check_keep_outs`].
+    pub(crate) fn check_keep_outs(&self, has_any: bool) -> Result<()> {
+        Ok(self.0.as_ref().map_or(Ok(()), |files| files.check_keep_outs(has_any))?)
     }
 
     /// See [`WaypointFiles::time_to_save`].
@@ -94,6 +100,9 @@ impl WaypointOutput {
         let summary = files.summary(&routes);
         for (path, waypoints) in files.paths(routes.len()).zip(routes) {
             output::write_file(&path, |out| files.write(waypoints, out));
+        }
+        for (path, text) in files.companions_of(plan) {
+            output::write_file(&path, |out| out.write_all(text.as_bytes()));
         }
         if let Some(summary) = summary.filter(|_| output::is_all_saved()) {
             output::note(output::spell(&summary));

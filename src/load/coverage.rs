@@ -1,8 +1,8 @@
 //! A floor to clean and its robots, from the problem's input, a map, or a plan to resume.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use gridtick_core::grid::{Cell, Footprint, Frame, Heading, Origin};
+use gridtick_core::grid::{Cell, Footprint, Frame, Heading, Origin, Plan};
 use gridtick_core::{Error, Result, message};
 use gridtick_coverage::tiles::Job;
 use gridtick_formats::{self as format, Files, Map};
@@ -60,13 +60,25 @@ pub struct CoverageSource {
     /// How far a robot on the real floor can drive before it must be back on its dock to charge
     #[cfg_attr(feature = "cli", arg(long, value_name = "METRES", value_parser = parse::number))]
     pub range: Option<f64>,
-    /// With --tool, by how much neighbouring lanes overlap [default: 0]
+    /// With --tool, by how much neighbouring lanes overlap [default: 0.02]
     #[cfg_attr(feature = "cli", arg(long, value_name = "METRES", value_parser = parse::number))]
     pub overlap: Option<f64>,
     /// With --tool, the direction of all lanes, counter-clockwise from the x axis [default: along
     /// each room's walls]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DEGREES", value_parser = parse::number))]
     pub angle: Option<f64>,
+    /// With --tool, the robot's size, speed, turn rate and battery, as YAML [default: 0.3 m/s and 60° a second]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub vehicle: Option<PathBuf>,
+    /// With --tool, clean this room, by its number or name; repeat it for several in that order, or for one twice
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ROOM"))]
+    pub room: Vec<String>,
+    /// The rooms' names, as CSV with each name and the x and y of a point in its room
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub room_names: Option<PathBuf>,
+    /// With --tool, clean the fans that a laser has drawn through windows too
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub clean_fans: bool,
     /// A robot's start, counted from 0; repeat it for a team [default on a map: the first cell of
     /// its largest floor]
     #[cfg_attr(feature = "cli", arg(long, value_name = "ROW,COL", value_parser = parse::cell))]
@@ -84,12 +96,15 @@ pub struct CoverageSource {
     /// A zone in metres: two corners, or more for a polygon
     #[cfg_attr(feature = "cli", arg(long, value_name = "X,Y,X,Y", value_parser = parse::area_in_metres, allow_hyphen_values = true))]
     pub zone_xy: Vec<AreaSource>,
-    /// Clean what this plan has left after --at, from where its robots then stand
+    /// Clean what this plan has left after --at or --driven, from where its robots then stand
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLAN"))]
     pub resume: Option<PathBuf>,
     /// The last tick of the resumed plan that was carried out
     #[cfg_attr(feature = "cli", arg(long, value_name = "TICK"))]
     pub at: Option<u64>,
+    /// The poses that a robot really drove of a resumed plan on the real floor, as CSV; once for each robot
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub driven: Vec<PathBuf>,
     /// Whether a team on a ROS map may have rings.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -118,12 +133,16 @@ impl CoverageSource {
             input, map, tool, robot_radius, margin, range, overlap, robots, resume, at, ..
         } = self;
         check!(input excludes map, resume, at);
-        check!(resume need at);
+        let driven = &self.driven.first().cloned();
+        if driven.is_none() {
+            check!(resume need at);
+        }
+        check!(driven need resume);
+        check!(driven excludes at);
         check!(at need resume);
         check!(tool, robot_radius, range in ABOVE_ZERO);
         check!(margin, overlap in FROM_ZERO);
         check!(robots in COUNT);
-        self.check_tool()?;
         let zone = [&self.zone[..], &self.zone_xy].concat();
         let keep_out = [&self.keep_out[..], &self.keep_out_xy].concat();
         Self { keep_out, zone, ..self.clone() }.read(files)
@@ -132,22 +151,34 @@ impl CoverageSource {
     /// As `load`, once the options are checked and the areas in metres are among the others.
     fn read(&self, files: &mut Files) -> Result<LoadedCoverage> {
         // On the real floor, tiles only count rows and columns, and need leave no room for the robot.
-        let on_tiles = |size: Option<f64>| size.filter(|_| self.tool.is_none());
+        let resumed = self
+            .resume
+            .as_ref()
+            .map(|path| Result::Ok((format::read_plan(&files.text(path)?)?, files.name(path))));
+        let resumed = resumed.transpose()?;
+        let is_real = self.tool.is_some()
+            || !self.driven.is_empty()
+            || resumed.as_ref().is_some_and(|(plan, _)| plan.real_coverage().is_some());
+        self.check_ground(is_real)?;
+        let on_tiles = |size: Option<f64>| size.filter(|_| !is_real);
         let source = self.map.for_robot(on_tiles(self.robot_radius), on_tiles(self.margin));
         let map = source.load(files)?;
-        if let Some(tool) = self.tool {
-            let (map, path) =
-                map.zip(self.map.path.as_ref()).ok_or_else(|| Map::no_pixels(message!([tool])))?;
-            return Ok(LoadedCoverage::on_real_floor(
-                self.real_job(tool, &map, files)?,
-                files.name(path),
-            ));
+        if is_real {
+            let (job, title) = if let Some((plan, title)) = resumed {
+                (self.resumed_real_job(plan, &title, map.as_ref(), files)?, title)
+            } else {
+                let (map, path) = map
+                    .zip(self.map.path.as_ref())
+                    .ok_or_else(|| Map::no_pixels(message!([tool])))?;
+                (self.real_job(self.tool.unwrap_or_default(), &map, files)?, files.name(path))
+            };
+            return Ok(LoadedCoverage::on_real_floor(self.with_rooms(job, files)?, title));
         }
         let image =
             map.as_ref().filter(|map| self.resume.is_none() && map.raster.is_some()).cloned();
         let raster = image.as_ref().and_then(|map| map.raster.as_ref());
-        let mut input = match &self.resume {
-            Some(path) => self.resumed(path, map, source.options().footprint()?, files)?,
+        let mut input = match resumed {
+            Some(resumed) => self.resumed(resumed, map, source.options().footprint()?, files)?,
             None => self.fresh(map, files)?,
         };
         if input.frame.is_none() && source.options().footprint()?.is_some() {
@@ -199,12 +230,11 @@ impl CoverageSource {
 
     fn resumed(
         &self,
-        path: &Path,
+        (mut plan, title): (Plan, String),
         map: Option<Map>,
         robot: Option<Footprint>,
         files: &mut Files,
     ) -> Result<Input> {
-        let (mut plan, title) = (format::read_plan(&files.text(path)?)?, files.name(path));
         match (map, robot) {
             (Some(map), _) => resume::add_walls(&mut plan, &map),
             (None, Some(robot)) => resume::give_robot(&mut plan, robot),

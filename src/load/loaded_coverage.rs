@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use gridtick_core::grid::{Floor, Frame, Heading, Plan};
 use gridtick_core::{Result, Search};
-use gridtick_coverage::real;
 use gridtick_coverage::tiles::{Job, Objective};
 use gridtick_puzzles::vacuum::Room;
 use web_time::Instant;
 
+use super::real_job::RealJob;
 use super::under_tiles::UnderTiles;
 use crate::report::{self, Opening};
 use crate::vacuum;
@@ -33,7 +33,7 @@ pub struct LoadedCoverage {
 #[derive(Debug, Clone)]
 enum Ground {
     Tiles(Box<Tiles>),
-    Real(Box<real::Job>),
+    Real(Box<RealJob>),
 }
 
 #[derive(Debug, Clone)]
@@ -56,7 +56,7 @@ impl LoadedCoverage {
         Self { ground: Ground::Tiles(Box::new(tiles)), title }
     }
 
-    pub(super) fn on_real_floor(job: real::Job, title: String) -> Self {
+    pub(super) fn on_real_floor(job: RealJob, title: String) -> Self {
         Self { ground: Ground::Real(Box::new(job)), title }
     }
 
@@ -69,7 +69,7 @@ impl LoadedCoverage {
     pub fn robots(&self) -> usize {
         match &self.ground {
             Ground::Tiles(tiles) => tiles.job.robots(),
-            Ground::Real(job) => job.team(),
+            Ground::Real(real) => real.job.team(),
         }
     }
 
@@ -77,7 +77,8 @@ impl LoadedCoverage {
     pub fn cells(&self) -> u64 {
         match &self.ground {
             Ground::Tiles(tiles) => tiles.job.cells(),
-            Ground::Real(job) => {
+            Ground::Real(real) => {
+                let job = &real.job;
                 (job.pixels.count() as f64 * (job.frame.cell_size / job.tool).powi(2)) as u64
             }
         }
@@ -87,7 +88,15 @@ impl LoadedCoverage {
     pub fn frame(&self) -> Option<Frame> {
         match &self.ground {
             Ground::Tiles(tiles) => tiles.frame,
-            Ground::Real(job) => Some(Frame { cell_size: job.tool, ..job.frame }),
+            Ground::Real(real) => Some(Frame { cell_size: real.job.tool, ..real.job.frame }),
+        }
+    }
+
+    /// What a quarter turn costs unless that is given: half a move, or on the real floor the time that it takes.
+    pub fn turn_cost(&self) -> f64 {
+        match &self.ground {
+            Ground::Tiles(_) => Objective::default().turn_cost,
+            Ground::Real(real) => real.job.turn_cost(),
         }
     }
 
@@ -101,13 +110,14 @@ impl LoadedCoverage {
     pub fn time_to_audit(&self) -> Duration {
         match &self.ground {
             Ground::Tiles(tiles) => TIME_A_CELL * tiles.reach.count() as u32,
-            Ground::Real(job) => {
-                TIME_A_PIXEL * job.pixels.area() as u32 + 20 * TIME_A_CELL * self.cells() as u32
+            Ground::Real(real) => {
+                TIME_A_PIXEL * real.job.pixels.area() as u32
+                    + 20 * TIME_A_CELL * self.cells() as u32
             }
         }
     }
 
-    /// Plans the job as [`vacuum::plan`] or [`real::plan`] does, and gives the plan its frame. There is
+    /// Plans the job as [`vacuum::plan`] or [`vacuum::real::plan`] does, and gives the plan its frame. There is
     /// no plan if the time ran out first.
     ///
     /// # Errors
@@ -120,11 +130,7 @@ impl LoadedCoverage {
         let started = Instant::now();
         let (plan, report) = match &self.ground {
             Ground::Tiles(tiles) => tiles.plan(objective, search)?,
-            Ground::Real(job) => {
-                let planned = real::plan(job, objective, search)?;
-                let report = report::Coverage::on_real_floor(job, planned.as_ref());
-                (planned.map(|planned| planned.plan), report)
-            }
+            Ground::Real(real) => real.plan(objective, search)?,
         };
         Ok((plan, report.with_time(started.elapsed())))
     }

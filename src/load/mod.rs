@@ -16,6 +16,8 @@ pub(crate) mod parse;
 mod plan;
 mod reach;
 mod real;
+mod real_job;
+mod real_resume;
 mod recorded;
 mod resume;
 mod room;

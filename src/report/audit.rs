@@ -1,10 +1,10 @@
 //! What an audit found in a plan from any solver.
 
-use gridtick_audit::{self as audit, Areas, Counts, Kind, Options, Unchecked};
-use gridtick_core::grid::AtEnd;
+use gridtick_audit::{self as audit, Areas, Counts, Followed, Kind, Options, Unchecked};
+use gridtick_core::grid::{AtEnd, Plan};
 use gridtick_core::message::{Message, counted};
 use gridtick_core::{Error, Result, message};
-use gridtick_formats::Imported;
+use gridtick_formats::{Imported, Waypoints};
 use serde::Serialize;
 
 use super::finding::Finding;
@@ -52,6 +52,9 @@ pub struct Audit {
     /// How far its robots drive there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metres: Option<f64>,
+    /// What a path follower makes of it, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub followed: Option<Followed>,
     #[serde(skip)]
     forbidden: Vec<Kind>,
     /// Why there is no verdict, if nothing was found in a plan that lacks its floor.
@@ -115,7 +118,22 @@ impl Audit {
                 .real_coverage()
                 .map(|coverage| super::coverage::rounded(coverage.metres())),
             gaps,
+            followed: None,
         })
+    }
+
+    /// Drives the mission of `plan` with a follower whose position is `noise` metres off. The plan then
+    /// fails if that touches anything, or does not finish a goal.
+    ///
+    /// # Errors
+    /// If the plan is not on the real floor, has robots that meet, or the noise is out of range.
+    pub fn follow(&mut self, plan: &Plan, noise: f64) -> Result<()> {
+        let routes = if plan.real_coverage().is_some() { Waypoints::of(plan)? } else { Vec::new() };
+        let goals: Vec<_> = routes.iter().map(Waypoints::goals).collect();
+        let followed = audit::follow(plan, &goals, noise, 0)?;
+        self.ok &= followed.is_safe();
+        self.followed = Some(followed);
+        Ok(())
     }
 
     /// Refuses a plan that neither passes nor fails, since only its floor could show a fault.
@@ -139,7 +157,10 @@ impl Audit {
             "No verdict: no fault was found, but the plan's floor is not known.".to_owned()
         } else {
             let counts = Some(self.counts_in_words(true)).filter(|counts| !counts.is_empty());
-            let reasons: Vec<_> = counts.into_iter().chain(self.illegal.clone()).collect();
+            let astray = self.followed.filter(|followed| !followed.is_safe());
+            let astray = astray.map(|_| "a follower does not get through it safely".to_owned());
+            let reasons: Vec<_> =
+                counts.into_iter().chain(self.illegal.clone()).chain(astray).collect();
             format!("The plan fails: {}.", reasons.join("; "))
         };
         let Self { sum_of_costs, makespan, format, .. } = self;
@@ -154,6 +175,17 @@ impl Audit {
         ];
         if let (Some(areas), Some(metres)) = (self.areas, self.metres) {
             lines.push(format!("{} That takes {metres:.1} m of driving.", areas.in_words()).into());
+        }
+        if let Some(Followed { noise, swept_share, touches, unfinished, minutes, .. }) =
+            self.followed
+        {
+            let (percent, left) =
+                ((1000.0 * swept_share).floor() / 10.0, counted(unfinished, "goal"));
+            let touches = counted(touches, "time");
+            lines.push(message!(
+                "With {noise} m of noise, a follower sweeps {percent:.1}% in {minutes:.1} minutes. "
+                "It touches something {touches}, and leaves {left} unfinished."
+            ));
         }
         let finished = self.tasks_finished.map(|count| counted(count, "task"));
         lines.extend(finished.map(|tasks| message!("By the League's rules it finishes {tasks}.")));

@@ -123,6 +123,18 @@ impl Coverage {
         Self { seconds: rounded(time.as_secs_f64()), ..self }
     }
 
+    /// The map's rooms as an SVG drawing.
+    ///
+    /// # Errors
+    /// If there is no plan on the real floor, or there was no time to find its rooms.
+    pub fn room_map(&self) -> gridtick_core::Result<String> {
+        self.real.as_ref().and_then(|real| real.rooms.drawing()).ok_or_else(|| {
+            gridtick_core::Error::new("found no rooms to draw").with_help(
+                message!("plan with a "[tool]", and a longer "[time_limit]" or a "[room]),
+            )
+        })
+    }
+
     /// Whether there is a plan that passes its audit. One on the real floor may sweep too little.
     pub fn passes(&self) -> bool {
         self.solved && (self.real.is_none() || self.areas.is_some_and(|areas| areas.is_swept()))

@@ -6,6 +6,7 @@ use gridtick_core::message::{Message, counted};
 use gridtick_core::{Result, message};
 use gridtick_formats::Imported;
 use gridtick_traffic::execute::{self, Graph, Options, Outcome};
+use gridtick_traffic::routes::RouteGraph;
 use serde::Serialize;
 
 use super::audit::Audit;
@@ -90,6 +91,25 @@ impl Execution {
         };
         let turn_ticks = options.ticks_a_turn(plan.has_facings());
         let report = Self::new(audit, &outcome, plan.origin, options.late, turn_ticks);
+        let graph = graph.filter(|_| report.ok);
+        Ok((report, graph))
+    }
+
+    /// As [`run`](Self::run), for a plan on the real floor.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn run_routes(
+        imported: &Imported,
+        options: &Options,
+    ) -> Result<(Self, Option<RouteGraph>)> {
+        options.check()?;
+        let (plan, audit) = (&imported.plan, Audit::run(imported, &Self::rules())?);
+        let graph = audit.ok.then(|| RouteGraph::new(plan)).transpose()?;
+        let unrun = Outcome { collisions: audit.counts.of(Kind::Vertex), ..Outcome::default() };
+        let outcome = graph.as_ref().map_or(Ok(unrun), |graph| graph.simulate(options))?;
+        let report =
+            Self::new(audit, &outcome, plan.origin, options.late, options.ticks_a_turn(false));
         let graph = graph.filter(|_| report.ok);
         Ok((report, graph))
     }

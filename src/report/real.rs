@@ -5,8 +5,8 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 use gridtick_core::grid::{Action, Origin, Pose, metres_of, ticks_of, yaws_of};
 use gridtick_coverage::real::{Job, Planned};
 
-use super::RealRoutes;
 use super::coverage::{Coverage, rounded};
+use super::{RealRoutes, RoomList};
 
 impl Coverage {
     /// Its cells are the map's pixels, and a move is the tool's width.
@@ -14,10 +14,19 @@ impl Coverage {
         let unsolved = Self::unsolved(job.team());
         let Some(planned @ Planned { plan, areas }) = planned else { return unsolved };
         let (routes, tool) = (planned.routes(), job.tool);
+        let Some(coverage) = plan.real_coverage() else { return unsolved };
         let pixels = |area: f64| (area / job.frame.cell_size.powi(2)).round() as u64;
         let drives: Vec<_> =
             routes.iter().map(|route| (metres_of(route), ticks_of(route))).collect();
         let metres = drives.iter().fold(0.0, |sum, drive| sum + drive.0);
+        let minutes = |route: &Vec<Pose>| {
+            // A tick is a tool's width of driving, so the ticks that are not driven are waits and charges.
+            let standing = route[route.len() - 1].tick * tool - metres_of(route);
+            (coverage.driving_seconds(route) + standing.max(0.0) / coverage.drive().speed) / 60.0
+        };
+        let legs =
+            routes.iter().flat_map(|route| route.windows(2)).map(|leg| leg[0].distance(&leg[1]));
+        let legs = legs.filter(|&length| length > 0.0);
         // A robot sweeps a disc where it stands, and in a tick at most a square of the tool's width.
         let least = 0.99 * areas.reachable_m2 / (tool * tool) / routes.len() as f64 - FRAC_PI_4;
         Self {
@@ -44,6 +53,12 @@ impl Coverage {
                     .count(),
                 starts_xy: routes.iter().map(|route| route[0].position).collect(),
                 drives,
+                minutes: rounded(routes.iter().map(minutes).fold(0.0, f64::max)),
+                legs: legs.clone().count(),
+                short_legs: legs.filter(|&length| length < 0.1).count(),
+                fans_m2: 0.0,
+                rooms: RoomList::default(),
+                has_battery: coverage.drive().battery.is_some(),
                 range: job.range,
             }),
             ..unsolved

@@ -5,6 +5,8 @@ use gridtick_core::message;
 use gridtick_core::message::{Message, counted};
 use serde::Serialize;
 
+use super::RoomList;
+
 /// A summary names each robot of a team of at most this many.
 pub(super) const LISTED_ROBOTS: usize = 8;
 
@@ -18,6 +20,18 @@ pub struct RealRoutes {
     pub charges: usize,
     /// Each robot's dock, as x and y in the map's frame.
     pub starts_xy: Vec<[f64; 2]>,
+    /// How long the slowest robot takes, with its turns, its planned waits and its charges.
+    pub minutes: f64,
+    /// The straight legs of all the routes.
+    pub legs: usize,
+    /// Those that are shorter than 0.1 m.
+    pub short_legs: usize,
+    /// The floor that is left out, since it looks like a laser's fans.
+    pub fans_m2: f64,
+    /// The map's rooms. There are none if there was no time to find them.
+    pub rooms: RoomList,
+    #[serde(skip)]
+    pub(super) has_battery: bool,
     /// How far each robot drives, and in how many ticks.
     #[serde(skip)]
     pub(super) drives: Vec<(f64, u64)>,
@@ -50,8 +64,11 @@ impl RealRoutes {
             ));
         }
         let ideal = self.ideal_metres;
-        lines
-            .push(format!("That is {:.2} times the ideal length of {ideal:.1} m.", metres / ideal));
+        lines.push(format!(
+            "That is {:.2} times the ideal length of {ideal:.1} m, and takes {:.1} minutes.",
+            metres / ideal,
+            self.minutes
+        ));
         lines.push(areas.in_words());
         if let Some(range) = self.range {
             lines.push(format!(
@@ -59,9 +76,20 @@ impl RealRoutes {
                 counted(self.charges as u64, "charge")
             ));
         }
+        if self.has_battery && self.range.is_none() {
+            lines.push(format!(
+                "The battery takes {} on the way.",
+                counted(self.charges as u64, "charge")
+            ));
+        }
+        let fans = (self.fans_m2 > 0.0).then(|| {
+            let area = self.fans_m2;
+            message!("Left out: {area:.1} m² that look like a laser's fans through windows. "[clean_fans]" takes them in.")
+        });
         let short = (!areas.is_swept()).then(|| {
             message!("That is short of the 99% that an audit requires. A longer "[time_limit]" or some "[overlap]" may help.")
         });
-        Message::lines(lines.into_iter().map(Message::from).chain(short))
+        let lines = lines.into_iter().map(Message::from);
+        Message::lines(self.rooms.warning().into_iter().chain(lines).chain(fans).chain(short))
     }
 }

@@ -11,6 +11,9 @@ use crate::check::check;
 use crate::load::{PlanSource, Recorded, refuse_for_a_run};
 use crate::report;
 
+/// In metres.
+const USUAL_NOISE: f64 = 0.02;
+
 serialisable!(Audit: "audit");
 
 /// `audit`.
@@ -28,6 +31,12 @@ pub struct Audit {
     /// Fail a plan that has this; repeat it to forbid both
     #[cfg_attr(feature = "cli", arg(long, value_name = "FINDING", value_delimiter = ','))]
     pub forbid: Vec<Forbidden>,
+    /// On the real floor, drive the plan's mission with a simulated path follower too
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub follow: bool,
+    /// The error in that follower's position [default: 0.02]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "METRES", value_parser = crate::load::parse::number))]
+    pub noise: Option<f64>,
 }
 
 /// What an audit's `allow` takes.
@@ -82,9 +91,11 @@ impl Request for Audit {
     type Output = Audited;
 
     fn load(&self, files: &mut Files) -> Result<Recorded> {
+        let Self { follow, noise, .. } = self;
+        check!(noise need follow);
         let (Self { allow, forbid, .. }, recorded) = (self, self.source.load_any(files)?);
         if matches!(recorded, Recorded::Run(_)) {
-            refuse_for_a_run([check!(@allow), check!(@forbid)])?;
+            refuse_for_a_run([check!(@allow), check!(@forbid), check!(@follow)])?;
         }
         Ok(recorded)
     }
@@ -94,7 +105,11 @@ impl Request for Audit {
             Recorded::Plan(loaded) => {
                 let (imported, progress) = (&loaded.imported, |share| watch.report_share(share));
                 let rules = self.rules().with_absent(&imported.absent).with_progress(&progress);
-                Audited::Plan(report::Audit::run(imported, &rules)?.into())
+                let mut report = report::Audit::run(imported, &rules)?;
+                if self.follow {
+                    report.follow(&imported.plan, self.noise.unwrap_or(USUAL_NOISE))?;
+                }
+                Audited::Plan(report.into())
             }
             Recorded::Run(loaded) => Audited::Run(report::RunAudit::run(&loaded.run)?.into()),
         })

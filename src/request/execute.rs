@@ -3,6 +3,7 @@
 use gridtick_core::{Plan, Result};
 use gridtick_formats::Files;
 use gridtick_traffic::execute::{Graph, Options};
+use gridtick_traffic::routes::RouteGraph;
 use serde::{Deserialize, Serialize};
 
 use super::keys::serialisable;
@@ -56,6 +57,8 @@ pub struct Executed {
     pub report: Execution,
     /// The plan's waits, if it is safe to drive.
     pub graph: Option<Graph>,
+    /// Those of a plan on the real floor.
+    pub routes: Option<RouteGraph>,
     /// The median run, if runs finish and the [`Watch`] records.
     pub median: Option<Plan>,
 }
@@ -73,12 +76,18 @@ impl Request for Execute {
 
     fn work(&self, loaded: &LoadedPlan, watch: &Watch) -> Result<Executed> {
         let options = self.options(watch);
+        if loaded.imported.plan.real_coverage().is_some() {
+            let (report, routes) = Execution::run_routes(&loaded.imported, &options)?;
+            let median = routes.as_ref().zip(report.median_run).filter(|_| watch.records);
+            let median = median.map(|(graph, run)| graph.record(&options, run)).transpose()?;
+            return Ok(Executed { report, graph: None, routes, median });
+        }
         let (report, graph) = Execution::run(&loaded.imported, &options)?;
         let median = graph.as_ref().zip(report.median_run).filter(|_| watch.records);
         let median = median
             .map(|(graph, run)| gridtick_traffic::execute::record(graph, &options, run))
             .transpose()?;
-        Ok(Executed { report, graph, median })
+        Ok(Executed { report, graph, routes: None, median })
     }
 }
 

@@ -24,9 +24,9 @@ pub struct PlanVacuum {
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub source: CoverageSource,
-    /// What a quarter turn costs, in moves
-    #[cfg_attr(feature = "cli", arg(long, value_name = "X", value_parser = parse::number, default_value_t = Self::default().turn_cost))]
-    pub turn_cost: f64,
+    /// What a quarter turn costs, in moves [default: 0.5, or with --tool the time that it takes]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X", value_parser = parse::number))]
+    pub turn_cost: Option<f64>,
     /// End where each robot started; with --resume, on its dock
     #[cfg_attr(feature = "cli", arg(long = "return"))]
     #[serde(rename = "return")]
@@ -46,8 +46,8 @@ pub struct PlanVacuum {
 
 impl Default for PlanVacuum {
     fn default() -> Self {
-        let (source, passing, limits, Objective { turn_cost, returns, .. }) = Default::default();
-        Self { source, turn_cost, returns, passing, limits, seed: 0 }
+        let (source, passing, limits, Objective { returns, .. }) = Default::default();
+        Self { source, turn_cost: None, returns, passing, limits, seed: 0 }
     }
 }
 
@@ -56,7 +56,7 @@ impl Request for PlanVacuum {
     type Output = Outcome<Coverage>;
 
     fn load(&self, files: &mut Files) -> Result<LoadedCoverage> {
-        FROM_ZERO.check("turn_cost", self.turn_cost)?;
+        self.turn_cost.map_or(Ok(()), |cost| FROM_ZERO.check("turn_cost", cost))?;
         self.passing.check()?;
         self.limits.check()?;
         CoverageSource { allow_ring: self.passing.allow.is_some(), ..self.source.clone() }
@@ -65,7 +65,8 @@ impl Request for PlanVacuum {
 
     fn work(&self, loaded: &LoadedCoverage, watch: &Watch) -> Result<Self::Output> {
         let mut objective = Objective::default().with_forbid(self.passing.forbid());
-        (objective.turn_cost, objective.returns) = (self.turn_cost, self.returns);
+        (objective.turn_cost, objective.returns) =
+            (self.turn_cost.unwrap_or_else(|| loaded.turn_cost()), self.returns);
         let (plan, report) = loaded.plan(&objective, &self.limits.search(self.seed, watch))?;
         let report = report.with_time(watch.started.elapsed());
         Ok(Outcome::new(report, Coverage::summary, plan, loaded.title()))

@@ -70,6 +70,7 @@ export interface Reply {
   summary?: string;
   has_plan?: boolean;
   /** Whether an audit found nothing in a plan whose floor is not known. */
+  room_map?: string | null;
   study?: { headline: string; page: string; saved: string };
   lacks_floor?: boolean;
   drawing?: unknown;

@@ -18,6 +18,8 @@ const FILES = {
   lorr: ["league.json", "lorr"],
   csv: ["waypoints.csv", "waypoints"],
   yaml: ["waypoints.yaml", "waypoints"],
+  mission: ["mission.json", "waypoints"],
+  rooms: ["rooms.svg"],
   study: ["study.html"],
   saved: ["study.json"],
   report: ["report.json"],

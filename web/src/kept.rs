@@ -176,6 +176,9 @@ impl Save {
         for (path, waypoints) in files.paths(plan.tracks.len()).zip(files.routes(plan)?) {
             write(&path, |out| files.write(waypoints, out))?;
         }
+        for (path, text) in files.companions_of(plan) {
+            worker::save(&path.to_string_lossy(), text.as_bytes());
+        }
         Ok(())
     }
 }

@@ -28,7 +28,7 @@ use std::ops::ControlFlow;
 
 pub use areas::Areas;
 pub use options::Options;
-pub use real::{Samples, Sight, Survey};
+pub use real::{Followed, Pursuit, Samples, Sight, Survey, follow, meetings_in};
 pub use report::{Counts, Finding, Kind, Report, Unchecked};
 use tally::Tally;
 pub use vehicles::{RunFault, RunFinding, RunReport, audit_run};

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use gridtick_core::grid::{Frame, Plan, World};
 use gridtick_core::{Error, Result, message};
 use gridtick_traffic::execute::{Graph, Visit};
+use gridtick_traffic::routes::RouteGraph;
 use serde_json::json;
 
 use crate::ros::DEFAULT_TILE;
@@ -21,7 +22,9 @@ pub fn check_graph_file(plan: &Plan) -> Result<()> {
     let frame = plan.frame.map(Frame::settled).transpose()?;
     let is_sized = |frame: Frame| {
         let is_chosen = (frame.cell_size - DEFAULT_TILE).abs() > ROUNDING;
-        frame.footprint.is_some() || is_chosen || matches!(plan.world, World::Warehouse(_))
+        frame.footprint.is_some()
+            || is_chosen
+            || matches!(plan.world, World::Warehouse(_) | World::RealFloor(_))
     };
     if frame.is_none_or(is_sized) {
         return Ok(());
@@ -53,6 +56,39 @@ pub fn write_graph(graph: &Graph, mut out: impl Write) -> io::Result<()> {
         for visit in graph.visits(robot) {
             write!(out, "{}\n   ", if visit.number == 0 { "" } else { "," })?;
             write_move(graph, visit, &mut out)?;
+        }
+        write!(out, "]}}")?;
+    }
+    writeln!(out, "]}}")
+}
+
+/// As [`write_graph`], for routes on the real floor. A move there has the corners of its `path`, and no cell.
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_route_graph(graph: &RouteGraph, mut out: impl Write) -> io::Result<()> {
+    let Some(coverage) = graph.plan().real_coverage() else { return Ok(()) };
+    write!(out, r#"{{"format": "gridtick-graph", "version": 1, "origin": 0, "at_end": "stay","#)?;
+    write!(out, "\n \"world\": \"real-floor\", \"robots\": [")?;
+    for (robot, (route, moves)) in coverage.routes.iter().zip(graph.moves()).enumerate() {
+        let (comma, [x, y]) = (if robot == 0 { "" } else { "," }, route[0].position);
+        write!(
+            out,
+            "{comma}\n  {{\"robot\": {robot}, \"moves\": [\n   {}",
+            json!({"move": 0, "x": x, "y": y})
+        )?;
+        for (number, one) in (1..).zip(moves) {
+            let path: Vec<_> =
+                one.poses.iter().map(|pose| pose.position.map(to_micrometres)).collect();
+            let [x, y] = path[path.len() - 1];
+            let mut keys = json!({"move": number, "x": x, "y": y, "path": path});
+            if let Some(Visit { robot, number }) = one.after {
+                keys["after"] = json!({"robot": robot, "move": number});
+            }
+            if one.charges() {
+                keys["charge_seconds"] = json!(coverage.charge_seconds());
+            }
+            write!(out, ",\n   {keys}")?;
         }
         write!(out, "]}}")?;
     }

@@ -14,6 +14,7 @@ pub mod execute;
 mod graph;
 pub mod orders;
 mod queues;
+pub mod routes;
 mod snapshot;
 mod waits;
 

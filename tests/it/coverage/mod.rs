@@ -1,6 +1,7 @@
 //! `gridtick plan vacuum`.
 
 mod maps;
+mod missions;
 mod real_floor;
 mod safety;
 mod waypoints;

@@ -214,13 +214,14 @@ fn yaml_has_a_pose_in_every_cell_and_csv_the_corners_unless_a_spacing_is_given()
 /// `path` and `poses` are the fields that each goal has in every release from Humble on.
 #[test]
 fn a_goal_has_just_the_field_that_its_action_needs() {
-    assert_eq!(yaml("--goal follow-path"), json!({"path": yaml("")}));
+    assert_eq!(yaml("--goal follow-path --spacing 0.5"), json!({"path": yaml("")}));
+    assert_eq!(eastings(&yaml("--goal follow-path")["path"]["poses"]).len(), 91);
     assert_eq!(yaml("--goal follow-waypoints"), json!({"poses": yaml("--spacing 100")["poses"]}));
 }
 
 #[test]
 fn a_path_that_nav2_would_end_early_is_cut_into_goals() {
-    let goals: Vec<Vec<f64>> = corridor("--return --goal follow-path", "goal.yaml")
+    let goals: Vec<Vec<f64>> = corridor("--return --goal follow-path --spacing 0.5", "goal.yaml")
         .split("---\n")
         .map(|goal| eastings(&serde_saphyr::from_str::<Value>(goal).unwrap()["path"]["poses"]))
         .collect();
@@ -266,7 +267,8 @@ fn waypoints_that_could_not_be_driven_safely_are_refused() {
     for (flags, parts) in [
         ("--clearance 0 --robots 2 --goal follow-path", ["cannot wait", "leave out --goal"]),
         ("--clearance 0 --robots 2 --goal follow-waypoints", ["cannot wait", "leave out --goal"]),
-        ("--tool 0.3 --robots 2", ["timing alone", "--tile"]),
+        ("--tool 0.3 --keep-out-xy 0,0,0.3,0.3 --goal follow-waypoints", ["keep-out", ".json"]),
+        ("--clearance 0 --keep-out 0,0,0,0 --goal follow-waypoints", ["keep-out", ".json"]),
         ("--tool 0.3 --range 8", ["cannot stop to charge", ".csv"]),
     ] {
         let mut command = plan_in_room(&scratch, flags);

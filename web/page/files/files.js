@@ -89,6 +89,7 @@ async function start() {
   card.show(replay);
   menu.offer(reply.has_plan ? [...JOBS[name].saves, ...PICTURES] : [], {
     ...(reply.study && { study: reply.study.page, saved: reply.study.saved }),
+    ...(reply.room_map && { rooms: reply.room_map }),
     ...(reply.json && { report: `${reply.json}\n` }),
   });
   bringIntoView(reply.error ? "files-refusal" : "result");

@@ -13,6 +13,7 @@ const PATTERNS = {
   time: "(\\d*\\.?\\d+ ?[a-zA-Z]* ?)+",
   pair: "-?\\d*\\.?\\d+, ?-?\\d*\\.?\\d+",
   rules: "[^;]+=[^;]+(;[^;]+=[^;]+)*",
+  words: "[^;]+(;[^;]+)*",
 };
 
 export class Form {
@@ -45,7 +46,7 @@ export class Form {
         ? make("select", { name }, ...["", ...choices].map((choice) => new Option(choice || "–", choice)))
         : make("input", { name, autocomplete: "off" });
     if (control instanceof HTMLInputElement) {
-      const inputMode = ["pair", "rules", "time"].includes(type) ? "text" : "decimal";
+      const inputMode = ["pair", "rules", "words", "time"].includes(type) ? "text" : "decimal";
       Object.assign(
         control,
         type === "flag" ? { type: "checkbox" } : { pattern: Reflect.get(PATTERNS, type), inputMode },
@@ -93,7 +94,8 @@ export class Form {
 
   request() {
     const parsed = this.given().map(({ field: { name, type }, value }) => {
-      if (type === "rules") return [name, rulesOf(value)];
+      if (type === "rules" || type === "words") return [name, rulesOf(value)];
+      if (name === "driven") return [name, [value]];
       if (type === "time") return [name, value];
       const numbers = value.split(",").map(Number);
       return [
@@ -109,7 +111,8 @@ export class Form {
 
   command() {
     const words = this.given().flatMap(({ field, value }) => {
-      if (field.type === "rules") return rulesOf(value).flatMap((rule) => [flagOf(field), forShell(rule)]);
+      if (field.type === "rules" || field.type === "words")
+        return rulesOf(value).flatMap((rule) => [flagOf(field), forShell(rule)]);
       const quoted = forShell(field.type === "pair" ? value.replace(" ", "") : value);
       return [...(field.isBare ? [] : [flagOf(field)]), ...(field.type === "flag" ? [] : [quoted])];
     });

@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Field
  * @property {string} name
- * @property {"file" | "whole" | "number" | "time" | "pair" | "rules" | "flag" | "choice"} type
+ * @property {"file" | "whole" | "number" | "time" | "pair" | "rules" | "words" | "flag" | "choice"} type
  * @property {string[]} [of] The kinds of file that it takes, the best first; or its choices.
  * @property {boolean} [isBare] Whether the command takes it without a flag.
  * @property {boolean} [isRare] Whether it is among the further options.
@@ -65,6 +65,8 @@ export const JOBS = {
       AT_END,
       rare("allow", "choice", { of: ["swap"] }),
       FORBID,
+      rare("follow", "flag"),
+      rare("noise", "number"),
       ...READING,
     ],
     figures: ["robots", "sum_of_costs", "makespan", "tasks_finished"],
@@ -94,7 +96,7 @@ export const JOBS = {
   },
   plan_vacuum: {
     command: "plan vacuum",
-    needs: [["map", "input"]],
+    needs: [["map", "input", "resume"]],
     fields: [
       file("map", MAPS),
       file("input", ["vacuum"], { isBare: true, isRare: true, unless: ["map"] }),
@@ -107,12 +109,21 @@ export const JOBS = {
       rare("start_xy", "pair"),
       rare("return", "flag"),
       rare("turn_cost", "number"),
+      rare("vehicle", "file"),
+      rare("range", "number"),
+      rare("overlap", "number"),
+      rare("room", "words"),
+      rare("room_names", "file"),
+      rare("clean_fans", "flag"),
+      rare("resume", "file"),
+      rare("at", "whole"),
+      rare("driven", "file"),
       FORBID,
       ALLOW_RING,
       ...SCALE,
     ],
-    figures: ["robots", "covered", "reachable", "makespan", "metres", "swept_m2"],
-    saves: ["plan", "csv", "yaml"],
+    figures: ["robots", "covered", "reachable", "makespan", "metres", "swept_m2", "minutes"],
+    saves: ["plan", "csv", "yaml", "mission"],
   },
   plan_warehouse: {
     command: "plan warehouse",

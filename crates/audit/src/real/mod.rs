@@ -1,6 +1,8 @@
 //! Checks routes on the real floor, and measures what they sweep.
 
 mod body;
+mod followed;
+mod follower;
 mod motion;
 mod reach;
 mod samples;
@@ -16,6 +18,9 @@ use gridtick_core::grid::{Bits, Cell, Floor, Frame, Pose, RealCoverage, ticks_of
 use gridtick_core::{Error, Result};
 
 use super::{Areas, Finding, Kind, Options, Report, Tally};
+pub use followed::{Followed, follow};
+pub use follower::Pursuit;
+pub use motion::meetings_in;
 pub use samples::Samples;
 pub use sight::Sight;
 

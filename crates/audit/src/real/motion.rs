@@ -31,8 +31,10 @@ pub(super) fn findings(coverage: &RealCoverage, body: &Body, frame: &Frame) -> V
                 find(Kind::Jump, to.tick, frame.cell_at(to.position), &[robot]);
             }
         }
-        if let Some(tick) = coverage.range.and_then(|range| stranded(route, range)) {
-            find(Kind::Stop, tick, frame.cell_at(route[0].position), &[robot]);
+        let dock = coverage.dock(robot);
+        let stranded = coverage.range.and_then(|range| stranded(route, dock, range));
+        if let Some(tick) = stranded.or_else(|| runs_flat(route, dock, coverage)) {
+            find(Kind::Stop, tick, frame.cell_at(dock), &[robot]);
         }
         for (other, theirs) in coverage.routes[..robot].iter().enumerate() {
             for tick in meetings(route, theirs, coverage.spacing() - TOLERANCE) {
@@ -43,9 +45,25 @@ pub(super) fn findings(coverage: &RealCoverage, body: &Body, frame: &Frame) -> V
     findings
 }
 
+/// How many times two robots come nearer than two radii and the margin.
+pub fn meetings_in(coverage: &RealCoverage) -> u64 {
+    let (routes, least) = (&coverage.routes, coverage.spacing() - TOLERANCE);
+    let pairs = (0..routes.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+    pairs.map(|(one, other)| meetings(&routes[one], &routes[other], least).len() as u64).sum()
+}
+
+/// The end of the first trip from a charge that takes longer than the vehicle's battery lasts.
+fn runs_flat(route: &[Pose], dock: Xy, coverage: &RealCoverage) -> Option<f64> {
+    let seconds = 3600.0 * coverage.vehicle.as_ref()?.battery?.hours;
+    let charges =
+        |pose: &Pose| pose.action == Action::Charge && distance(pose.position, dock) <= TOLERANCE;
+    let mut trips = route.split_inclusive(charges);
+    trips.find(|trip| coverage.driving_seconds(trip) > seconds)?.last().map(|pose| pose.tick)
+}
+
 /// When the battery first runs out, or else the end if the route does not end on its dock.
-fn stranded(route: &[Pose], range: f64) -> Option<f64> {
-    let (mut left, is_docked) = (range, |pose: &Pose| pose.distance(&route[0]) <= TOLERANCE);
+fn stranded(route: &[Pose], dock: Xy, range: f64) -> Option<f64> {
+    let (mut left, is_docked) = (range, |pose: &Pose| distance(pose.position, dock) <= TOLERANCE);
     for leg in route.windows(2) {
         if leg[0].action == Action::Charge && is_docked(&leg[0]) {
             left = range;

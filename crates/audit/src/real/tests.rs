@@ -113,3 +113,35 @@ fn a_post_casts_a_shadow_on_what_a_standing_robot_sweeps() {
     let shadow = half_angle * 0.45 * 0.45 - 0.025 * 0.2;
     assert!((swept - (disc - shadow)).abs() < 6e-3, "{swept}");
 }
+
+/// Follows one goal along `corners` in an empty room, of which only a strip about y 1 is to be cleaned.
+fn followed(corners: &[[f64; 2]], noise: f64) -> crate::Followed {
+    let pixels = Floor::open(40, 120).unwrap();
+    let frame = Frame::new(&pixels, 0.05, [0.0; 2], 0.0).unwrap();
+    let mut coverage =
+        RealCoverage::new(0.3, 0.15, vec![vec![Pose::new(corners[0], 0.0, Action::Wait)]]);
+    let strip = |cell: Cell| (17..23).contains(&cell.row) && (10..110).contains(&cell.col);
+    coverage.zone = Some(Floor::from_fn(40, 120, strip).unwrap());
+    let poses = corners.windows(2).flat_map(|leg| {
+        let parts = (super::body::distance(leg[0], leg[1]) / 0.05).ceil();
+        (0..=parts as u32)
+            .map(move |part| super::body::between(leg[0], leg[1], f64::from(part) / parts))
+    });
+    let plan = Plan::on_real_floor(pixels, frame, coverage).unwrap();
+    crate::follow(&plan, &[vec![poses.collect()]], noise, 1).unwrap()
+}
+
+#[test]
+fn a_follower_holds_a_lane_and_strays_with_its_noise() {
+    let lane = [[0.3, 1.0], [5.7, 1.0]];
+    let sure = followed(&lane, 0.0);
+    assert!(sure.is_safe() && sure.swept_share > 0.999, "{sure:?}");
+    assert!((0.29..0.32).contains(&sure.minutes), "{sure:?}");
+    assert!((0.7..0.99).contains(&followed(&lane, 0.05).swept_share));
+}
+
+#[test]
+fn a_follower_ends_a_goal_early_and_touches_walls_as_a_real_one_would() {
+    assert!(followed(&[[0.3, 1.0], [5.7, 1.0], [1.0, 1.0]], 0.0).swept_share < 0.2);
+    assert_eq!(followed(&[[0.3, 0.3], [2.0, 0.1], [4.0, 0.3]], 0.0).touches, 1);
+}

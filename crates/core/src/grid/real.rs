@@ -1,8 +1,11 @@
 //! Routes on the real floor: straight lines between poses, over a map's own pixels.
 
+use std::f64::consts::{PI, TAU};
+
 use serde::{Deserialize, Serialize};
 
 use super::{Floor, Frame, Track, Tracks};
+use crate::layout::{Body, Vehicle};
 use crate::{Error, Result, limits, message};
 
 /// Round robots that sweep a floor whose cells are a map's pixels.
@@ -22,7 +25,11 @@ pub struct RealCoverage {
     pub zone: Option<Floor>,
     /// The pixels that the tool must not pass over either, as the floor cells of a grid of the same size.
     pub keep_out: Option<Floor>,
-    /// Each robot's poses. The first is its dock, and it stays on the last for ever.
+    /// How the robots move and charge, if that was given. Their size is the radius and the margin here.
+    pub vehicle: Option<Vehicle>,
+    /// Each robot's dock, in a plan that carries on from elsewhere. With none, a dock is a first pose.
+    pub docks: Vec<[f64; 2]>,
+    /// Each robot's poses. It stays on the last for ever.
     pub routes: Vec<Vec<Pose>>,
 }
 
@@ -87,7 +94,54 @@ impl RealCoverage {
     /// Robots on these `routes`, with a margin of 0.05 m, and no range, zone or keep-out.
     pub fn new(tool: f64, robot_radius: f64, routes: Vec<Vec<Pose>>) -> Self {
         let margin = USUAL_MARGIN;
-        Self { tool, robot_radius, margin, range: None, zone: None, keep_out: None, routes }
+        let (range, zone, keep_out, vehicle, docks) = Default::default();
+        Self { tool, robot_radius, margin, range, zone, keep_out, vehicle, docks, routes }
+    }
+
+    /// The vehicle, or else one that drives at 0.3 m/s, turns by 60° a second, and stops at once.
+    pub fn drive(&self) -> Vehicle {
+        self.vehicle.clone().unwrap_or_else(|| Vehicle {
+            turn_rate: 60f64.to_radians(),
+            acceleration: 1000.0,
+            braking: 1000.0,
+            ..Vehicle::new(Body::Disc { radius: self.robot_radius }, 0.3)
+        })
+    }
+
+    /// Where a robot charges.
+    pub fn dock(&self, robot: usize) -> [f64; 2] {
+        self.docks.get(robot).copied().unwrap_or_else(|| self.routes[robot][0].position)
+    }
+
+    /// How long a charge takes: the battery's time, or with none as long as it takes to drive the range.
+    pub fn charge_seconds(&self) -> f64 {
+        let Vehicle { battery, speed, .. } = self.drive();
+        battery.map_or(self.range.unwrap_or(0.0) / speed, |battery| 3600.0 * battery.charge_hours)
+    }
+
+    /// How long it takes to drive `route`, with no waits or charges. The robot turns on the spot, and
+    /// brakes for each bend of more than 10°.
+    pub fn driving_seconds(&self, route: &[Pose]) -> f64 {
+        let vehicle = self.drive();
+        let (speed, lag) = (vehicle.speed, 0.5 / vehicle.acceleration + 0.5 / vehicle.braking);
+        let from_rest_to_rest = |metres: f64| {
+            if metres >= speed * speed * lag {
+                metres / speed + speed * lag
+            } else {
+                2.0 * (metres * lag).sqrt()
+            }
+        };
+        let (mut seconds, mut run) = (0.0, 0.0);
+        for (leg, yaws) in route.windows(2).zip(yaws_of(route).windows(2)) {
+            let bend = ((yaws[1] - yaws[0] + PI).rem_euclid(TAU) - PI).abs();
+            run += leg[0].distance(&leg[1]);
+            if bend > 10f64.to_radians() {
+                seconds += from_rest_to_rest(std::mem::take(&mut run)) + vehicle.turn_seconds(bend);
+            } else {
+                seconds += bend / vehicle.turn_rate;
+            }
+        }
+        seconds + from_rest_to_rest(run)
     }
 
     /// How far a robot's centre stays from each pixel that is not floor.
@@ -148,6 +202,13 @@ impl RealCoverage {
             return Err(Error::new(
                 message!("expected a "[range]" above 0, in metres, found {range}"),
             ));
+        }
+        self.vehicle.as_ref().map_or(Ok(()), Vehicle::check)?;
+        if !self.docks.is_empty()
+            && !self.routes.is_empty()
+            && self.docks.len() != self.routes.len()
+        {
+            return Err(Error::new("expected a dock for each robot, or none"));
         }
         for (name, area) in [("zone", &self.zone), ("keep-out", &self.keep_out)] {
             let size = |floor: &Floor| (floor.rows(), floor.cols());

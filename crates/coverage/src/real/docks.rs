@@ -9,11 +9,17 @@ use super::space::{Lattice, Point, Reach, Space};
 /// A start that was copied from the waypoints is off by no more than this many metres.
 const PRINTED_HAIR: f64 = 2e-6;
 
+/// A robot that has strayed into its margin carries on from a place at most this many metres away.
+const STRAYED: f64 = 0.12;
+
 /// The robots that share one connected floor.
+#[derive(Clone)]
 pub(super) struct Crew {
     pub(super) reach: Reach,
     /// Each robot's number, and its dock.
     pub(super) docks: Vec<(usize, Point)>,
+    /// Where each of them charges and ends, if that is not where it starts.
+    pub(super) homes: Vec<Point>,
 }
 
 /// The first crew has the first robot. `None` if the time is up.
@@ -21,6 +27,7 @@ pub(super) fn crews(
     job: &Job,
     space: &Space,
     lattice: &Lattice,
+    returns: bool,
     clock: &Clock,
 ) -> Result<Option<Vec<Crew>>> {
     let mut docks: Vec<_> = job
@@ -53,9 +60,18 @@ pub(super) fn crews(
         if let Some(crew) = crews.iter_mut().find(|crew| crew.reach.nodes.get(node)) {
             crew.docks.push((robot, dock));
         } else if let Some(reach) = lattice.reach(space, node, clock) {
-            crews.push(Crew { reach, docks: vec![(robot, dock)] });
+            crews.push(Crew { reach, docks: vec![(robot, dock)], homes: Vec::new() });
         } else {
             return Ok(None);
+        }
+    }
+    for crew in crews.iter_mut().filter(|_| returns && !job.docks.is_empty()) {
+        for &(robot, _) in &crew.docks {
+            let (home, node) = dock_at(job.docks[robot], job, space, lattice)?;
+            if !crew.reach.nodes.get(node) {
+                return Err(Error::new(format!("robot {robot} is cut off from its dock")));
+            }
+            crew.homes.push(home);
         }
     }
     Ok(Some(crews))
@@ -84,6 +100,9 @@ fn dock_at(
     let nearest = lattice.nearest(given).ok_or_else(|| fits_nowhere(job))?;
     let ([east, north], away) =
         (job.frame.in_metres([nearest.x, nearest.y]), nearest.distance(given) * pixel);
+    if let Some(node) = lattice.node(nearest).filter(|_| job.has_rough_starts && away <= STRAYED) {
+        return Ok((nearest, node));
+    }
     Err(Error::new(robot(job).then(format!(" does not fit at the start {x},{y}"))).with_help(
         format!("the nearest place where it does is {away:.2} m away, at {east:.6},{north:.6}"),
     ))

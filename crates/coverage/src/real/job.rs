@@ -1,6 +1,7 @@
 //! What to clean on the real floor, and with which robots.
 
 use gridtick_core::grid::{Floor, Frame, RealCoverage, USUAL_MARGIN};
+use gridtick_core::layout::Vehicle;
 use gridtick_core::{Error, Result, limits, message};
 
 /// A map's pixels, and the round robots that are to sweep them. Lengths are in metres.
@@ -17,7 +18,7 @@ pub struct Job {
     pub robot_radius: f64,
     /// What it keeps from each pixel that is not floor, and from the other robots. The default is 0.05.
     pub margin: f64,
-    /// By how much neighbouring lanes overlap.
+    /// By how much neighbouring lanes overlap. The default is 0.02, or a tenth of a tool narrower than 0.2.
     pub overlap: f64,
     /// The direction of all lanes, in degrees counter-clockwise from the x axis of the map's frame. With
     /// `None`, each room's lanes run along its walls.
@@ -36,6 +37,14 @@ pub struct Job {
     pub robots: usize,
     /// With no start, the robot takes the first of these, in reading order, on the floor that has most of them.
     pub likely_starts: Vec<[f64; 2]>,
+    /// How the robots drive and charge. A battery gives them a range.
+    pub vehicle: Option<Vehicle>,
+    /// Each robot's dock, if it starts elsewhere. It must then have a start.
+    pub docks: Vec<[f64; 2]>,
+    /// Zones that one robot cleans in turn, each within `zone`. One may come more than once.
+    pub visits: Vec<Floor>,
+    /// Whether the starts are where robots took themselves to be, which may be a little within their margin.
+    pub(super) has_rough_starts: bool,
 }
 
 impl Job {
@@ -47,7 +56,7 @@ impl Job {
             tool,
             robot_radius,
             margin: USUAL_MARGIN,
-            overlap: 0.0,
+            overlap: super::tuning::OVERLAP.min(tool / 10.0),
             angle: None,
             range: None,
             zone: None,
@@ -55,6 +64,10 @@ impl Job {
             starts: Vec::new(),
             robots: 1,
             likely_starts: Vec::new(),
+            vehicle: None,
+            docks: Vec::new(),
+            visits: Vec::new(),
+            has_rough_starts: false,
         }
     }
 
@@ -93,11 +106,21 @@ impl Job {
         self.robots.max(self.starts.len()).max(1)
     }
 
+    /// How many tools the robot could drive in the time that a quarter turn takes. As the objective's
+    /// turn cost, it makes the planner minimise seconds.
+    pub fn turn_cost(&self) -> f64 {
+        let vehicle = self.promise().drive();
+        (vehicle.turn_seconds(std::f64::consts::FRAC_PI_2) * vehicle.speed / self.tool).min(100.0)
+    }
+
     /// What a plan for this job promises, with no routes yet.
     pub(super) fn promise(&self) -> RealCoverage {
+        let on_a_charge = |vehicle: &Vehicle| Some(3600.0 * vehicle.battery?.hours * vehicle.speed);
         RealCoverage {
             margin: self.margin,
-            range: self.range,
+            range: self.range.or_else(|| on_a_charge(self.vehicle.as_ref()?)),
+            vehicle: self.vehicle.clone(),
+            docks: self.docks.clone(),
             zone: self.zone.clone(),
             keep_out: self.keep_out.clone(),
             ..RealCoverage::new(self.tool, self.robot_radius, Vec::new())
@@ -119,6 +142,14 @@ impl Job {
         }
         if let Some(angle) = self.angle.filter(|angle| !angle.is_finite()) {
             return Err(Error::new(message!("expected an "[angle]" in degrees, found {angle}")));
+        }
+        if !self.docks.is_empty() && [self.starts.len(), self.team()] != [self.docks.len(); 2] {
+            return Err(Error::new("expected a start and a dock for each robot"));
+        }
+        if self.visits.len() > 1 && self.team() > 1 {
+            return Err(Error::new(
+                "only a robot that is alone can clean rooms in order, or twice",
+            ));
         }
         if !self.starts.as_flattened().iter().all(|part| part.is_finite()) {
             return Err(Error::new("expected each start to be two finite numbers"));

@@ -20,9 +20,12 @@
 
 mod dirt;
 mod docks;
+mod fans;
 mod job;
 mod memory;
 mod polyline;
+mod resume;
+mod rooms;
 mod samples;
 mod space;
 mod strokes;
@@ -32,14 +35,16 @@ mod tests;
 mod tour;
 mod trim;
 mod tuning;
+mod visits;
 mod workspace;
-
-use std::f64::consts::FRAC_PI_2;
 
 use web_time::Instant;
 
 use dirt::Dirt;
+pub use fans::fans;
 pub use job::Job;
+pub use resume::driven_by;
+pub use rooms::Rooms;
 use space::{Lattice, Space};
 use team::{Tether, Trouble};
 use tuning::Prices;
@@ -94,15 +99,14 @@ fn plan_at(
     let [dirt_price, dearer @ ..] = dirt_prices else { return Ok(None) };
     let (clock, pixel) = (search.clock(), job.frame.cell_size);
     let (space, tool) = (Space::new(&job.pixels, &job.promise(), pixel), job.tool / pixel);
-    let prices =
-        Prices { tool, turn: objective.turn_cost * tool / FRAC_PI_2, dirt: dirt_price / tool };
-    let tether = Tether {
-        range: job.range.map(|range| range / pixel),
-        returns: objective.returns || job.range.is_some(),
-    };
+    let prices = Prices::of(job, objective.turn_cost, *dirt_price);
+    let range = job.promise().range.map(|range| range / pixel);
+    let tether = Tether { range, returns: objective.returns || range.is_some() };
 
     let Some(lattice) = Lattice::new(&space, &clock) else { return Ok(None) };
-    let Some(crews) = docks::crews(job, &space, &lattice, &clock)? else { return Ok(None) };
+    let Some(crews) = docks::crews(job, &space, &lattice, tether.returns, &clock)? else {
+        return Ok(None);
+    };
     let threads = memory::Needs::of(&crews, &lattice, tool).threads(search.threads())?;
     let search = &Search { threads, ..*search };
     let standing = |&(_, dock): &(usize, space::Point)| {
@@ -121,6 +125,17 @@ fn plan_at(
             search,
         )
     };
+    let survey = || Survey::new(&job.pixels, job.frame, &at_docks, &clock);
+    if let ([_, _, ..], [crew]) = (&job.visits[..], &crews[..]) {
+        let Some((survey, workspace)) = survey().zip(new_site(crew.clone())) else {
+            return Ok(None);
+        };
+        let Some(path) = visits::path(job, (&space, &lattice), crew.clone(), prices, search)?
+        else {
+            return Ok(None);
+        };
+        return finished(job, (&[workspace], &[&path]), tether, &survey, &Clock::default());
+    }
     let first_drafts = || {
         let workspaces: Vec<_> = crews.into_iter().map(new_site).collect::<Option<_>>()?;
         let drafts: Vec<_> = workspaces
@@ -129,7 +144,6 @@ fn plan_at(
             .collect::<Option<_>>()?;
         Some((workspaces, drafts))
     };
-    let survey = || Survey::new(&job.pixels, job.frame, &at_docks, &clock);
     // A first draft may use up the time, so on one thread the survey comes before it.
     let both = if search.threads() > 1 {
         threads::both(first_drafts, survey)
@@ -145,10 +159,7 @@ fn plan_at(
 
     let finish = |drafts: &[Draft], clock: &Clock| {
         let paths: Vec<_> = drafts.iter().map(|draft| &draft.path).collect();
-        match team::routes(job, &workspaces, &paths, tether, clock) {
-            Ok(routes) => audited(job, routes, &survey).map(Some),
-            Err(trouble) => explain(trouble, job).map_or(Ok(None), Err),
-        }
+        finished(job, (&workspaces, &paths), tether, &survey, clock)
     };
     let started = Instant::now();
     let first = finish(&drafts, &clock);
@@ -167,13 +178,7 @@ fn plan_at(
     {
         return first;
     }
-    // Each floor gets an even share of the time that is left, less what it takes to finish again.
-    let (clock, count) = (clock.less(to_finish.mul_f64(1.5)), workspaces.len());
-    let improve = |(index, (workspace, draft)): (usize, (&Workspace, &Draft))| {
-        let later = clock.left().unwrap_or_default().mul_f64(1.0 - 1.0 / (count - index) as f64);
-        workspace.improve(draft, search, &clock.less(later))
-    };
-    let drafts: Vec<_> = workspaces.iter().zip(&drafts).enumerate().map(improve).collect();
+    let drafts = improved(&workspaces, &drafts, search, &clock.less(to_finish.mul_f64(1.5)));
     // An interrupt keeps the best so far, so only a deadline may cut this short.
     let last = finish(&drafts, &Search { interrupt: None, ..*search }.clock());
     let rank = |planned: &Planned| (!planned.areas.is_swept(), planned.plan.makespan());
@@ -184,6 +189,35 @@ fn plan_at(
         }
         (_, Ok(Some(last))) => Ok(Some(last)),
         (first, _) => first,
+    }
+}
+
+/// Each floor gets an even share of the time that is left.
+fn improved(
+    workspaces: &[Workspace],
+    drafts: &[Draft],
+    search: &Search,
+    clock: &Clock,
+) -> Vec<Draft> {
+    let improve = |(index, (workspace, draft)): (usize, (&Workspace, &Draft))| {
+        let floors_left = (workspaces.len() - index) as f64;
+        let later = clock.left().unwrap_or_default().mul_f64(1.0 - 1.0 / floors_left);
+        workspace.improve(draft, search, &clock.less(later))
+    };
+    workspaces.iter().zip(drafts).enumerate().map(improve).collect()
+}
+
+/// Shares the path of each workspace among its robots, and audits their routes.
+fn finished(
+    job: &Job,
+    (workspaces, paths): (&[Workspace], &[&polyline::Polyline]),
+    tether: Tether,
+    survey: &Survey,
+    clock: &Clock,
+) -> Result<Option<Planned>> {
+    match team::routes(job, workspaces, paths, tether, clock) {
+        Ok(routes) => audited(job, routes, survey).map(Some),
+        Err(trouble) => explain(trouble, job).map_or(Ok(None), Err),
     }
 }
 
@@ -199,6 +233,10 @@ fn explain(trouble: Trouble, job: &Job) -> Option<Error> {
     let robots = job.team();
     Some(match trouble {
         Trouble::OutOfTime => return None,
+        Trouble::ShortRange(_) if job.range.is_none() => {
+            Error::new(message!("the battery of the "[vehicle]" does not take a robot to the farthest floor and back"))
+                .with_help(message!("give a dock nearer the middle, or a smaller "[zone_xy]))
+        }
         Trouble::ShortRange(needed) => {
             let (range, needed) =
                 (job.range.unwrap_or_default(), (needed * job.frame.cell_size).ceil());

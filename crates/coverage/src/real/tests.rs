@@ -392,3 +392,69 @@ fn the_search_may_be_stopped_anywhere() {
         assert!(made < stop + 100, "{made} readings after a stop at {stop}");
     }
 }
+
+#[test]
+fn rooms_are_numbered_in_reading_order_and_cleaned_in_the_order_asked() {
+    let flat = Floor::from_fn(44, 90, |cell| {
+        !(44..46).contains(&cell.col) || (15..29).contains(&cell.row)
+    });
+    let mut job = job(flat.unwrap(), 0.3, 0.15).with_starts(vec![[0.2, 0.2]]);
+    let rooms = super::Rooms::find(&job.pixels, job.frame, &[], &first().clock()).unwrap();
+    assert_eq!(
+        (rooms.count(), rooms.at([0.01, 0.01]), rooms.at([4.4, 2.1])),
+        (2, Some(1), Some(2))
+    );
+
+    job.visits = [2, 1, 2].map(|room| rooms.floor_of(&[room])).to_vec();
+    let planned = planned(&job);
+    let cleaning = planned.routes()[0].iter().filter(|pose| pose.action == Action::Clean);
+    let far_in =
+        cleaning.map(|pose| pose.position).filter(|&[x, y]| (x - 2.25).abs() > 1.0 && y > 1.9);
+    let mut order: Vec<_> = far_in.filter_map(|place| rooms.at(place)).collect();
+    order.dedup();
+    assert_eq!(order, [2, 1, 2]);
+    assert!(planned.areas.is_swept());
+}
+
+#[test]
+fn a_fan_through_a_window_is_told_from_a_room_with_walls() {
+    let is_room = |cell: Cell| (2..78).contains(&cell.row) && (2..80).contains(&cell.col);
+    let is_fan = |cell: Cell| {
+        (80..115).contains(&cell.col) && (cell.row - 40).abs() < 5 + (cell.col - 80) / 3
+    };
+    let pixels = Floor::from_fn(80, 120, |cell| is_room(cell) || is_fan(cell)).unwrap();
+    let walls = |last: i32| {
+        Floor::from_fn(80, 120, |cell| cell.col <= last && !pixels.is_floor(cell)).unwrap()
+    };
+    let fans = super::fans(&pixels, &walls(81), PIXEL);
+    assert!(fans.cells().all(is_fan));
+    assert!(10 * fans.count() > 9 * pixels.cells().filter(|&cell| is_fan(cell)).count() as u64);
+    // The same shape is an alcove if it has walls, and a map that marks no wall has no fans.
+    assert_eq!([120, -1].map(|last| super::fans(&pixels, &walls(last), PIXEL).count()), [0, 0]);
+}
+
+#[test]
+fn a_trip_over_clean_floor_travels_and_the_rest_sweeps_enough() {
+    for seed in 0..3 {
+        let job = job(random_room(&mut Rng::new(seed)), 0.2, 0.14);
+        let planned = plan(&job, &Objective { returns: true, ..Objective::default() }, &first());
+        let planned = planned.unwrap().unwrap();
+        let legs = planned.routes()[0].windows(2);
+        let cleaning: Vec<_> =
+            legs.filter(|leg| leg[0].action == Action::Clean).map(<[Pose]>::to_vec).collect();
+        let survey = audit::Survey::new(
+            &job.pixels,
+            job.frame,
+            planned.plan.real_coverage().unwrap(),
+            &first().clock(),
+        );
+        assert!(survey.unwrap().sweep(&cleaning).areas.swept_share() > 0.985, "seed {seed}");
+    }
+    // The way back along a corridor that is one tool wide is all clean.
+    let job = job(Floor::open(6, 80).unwrap(), 0.3, 0.15);
+    let planned = plan(&job, &Objective { returns: true, ..Objective::default() }, &first())
+        .unwrap()
+        .unwrap();
+    let travels = planned.routes()[0].windows(2).filter(|leg| leg[0].action == Action::Travel);
+    assert!(travels.map(|leg| leg[0].distance(&leg[1])).sum::<f64>() > 3.3);
+}

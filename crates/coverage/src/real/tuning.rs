@@ -19,6 +19,15 @@ pub(super) const FIRST_EFFORT: u64 = 6;
 /// Rounds grow to this many attempts for each end. More has stopped paying.
 pub(super) const MOST_EFFORT: u64 = 1536;
 
+/// A leg of fewer metres than this is hard to follow, and costs this many tools.
+pub(super) const SHORT_LEG: f64 = 0.1;
+pub(super) const SHORT_LEG_PRICE: f64 = 0.6;
+/// A robot stops for a bend of more than 10°, whose cosine this is.
+pub(super) const GENTLE_COSINE: f64 = 0.9848;
+/// In metres. With 2 cm of noise, the audit's follower sweeps about 98% of a floor with this much. It misses a
+/// further 1% with none, and gains next to nothing from more.
+pub(super) const OVERLAP: f64 = 0.02;
+
 /// What things cost, as the length of driving that is as bad. Lengths are in pixels.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Prices {
@@ -28,4 +37,23 @@ pub(super) struct Prices {
     pub(super) turn: f64,
     /// The price of a square pixel that is left dirty.
     pub(super) dirt: f64,
+    /// The price of braking for a bend and getting up to speed again.
+    pub(super) stop: f64,
+    /// [`SHORT_LEG`], in pixels.
+    pub(super) short_leg: f64,
+}
+
+impl Prices {
+    /// `turn_cost` and `dirt_price` are in tools.
+    pub(super) fn of(job: &super::Job, turn_cost: f64, dirt_price: f64) -> Self {
+        let (vehicle, pixel) = (job.promise().drive(), job.frame.cell_size);
+        let (tool, lag) = (job.tool / pixel, 0.5 / vehicle.acceleration + 0.5 / vehicle.braking);
+        Self {
+            tool,
+            turn: turn_cost * tool / std::f64::consts::FRAC_PI_2,
+            dirt: dirt_price / tool,
+            stop: vehicle.speed.powi(2) * lag / pixel,
+            short_leg: (SHORT_LEG / pixel).min(tool / 2.0),
+        }
+    }
 }

@@ -26,6 +26,8 @@ pub(super) struct Workspace<'a> {
     pub(super) map: Roadmap<'a>,
     /// Each robot's number, and its dock.
     pub(super) docks: Vec<(usize, Point)>,
+    /// Where each of those robots charges and ends, if that is not where it starts.
+    pub(super) homes: Vec<Point>,
     /// Where the path starts and ends, if that is given.
     ends: [Option<Point>; 2],
     prices: Prices,
@@ -91,7 +93,8 @@ impl<'a> Workspace<'a> {
         let laps = strokes::laps(space, &outlines, &before, prices, clock)?;
 
         let roadmap = || {
-            let paths = laps.iter().cloned().chain(crew.docks.iter().map(|&(_, dock)| vec![dock]));
+            let docks = crew.docks.iter().map(|&(_, dock)| dock).chain(crew.homes.iter().copied());
+            let paths = laps.iter().cloned().chain(docks.map(|dock| vec![dock]));
             Roadmap::new(space, reach, paths, ROADMAP_SPACING * tool, clock)
         };
         let layout = || {
@@ -115,11 +118,15 @@ impl<'a> Workspace<'a> {
             (layout(), roadmap())
         };
         let ((after, pieces, rooms, fields), dock) = (layout?, crew.docks[0].1);
+        let home = crew.homes.first().copied().unwrap_or(dock);
+        // A robot with a battery goes home to charge before it carries on.
+        let start = if job.promise().range.is_some() { home } else { dock };
         let (ends, pitch) =
-            ([Some(dock), returns.then_some(dock)], tool - job.overlap / job.frame.cell_size);
+            ([Some(start), returns.then_some(home)], tool - job.overlap / job.frame.cell_size);
         Some(Self {
             map: map?,
             docks: crew.docks,
+            homes: crew.homes,
             ends,
             prices,
             pitch,
@@ -234,6 +241,8 @@ impl<'a> Workspace<'a> {
         let path = trim::trim(space, &tour.path()?, &mut dirt, prices, clock);
         let cost = path.length() + prices.turn * path.turning() + self.prices.dirt * dirt.area();
         let missed = dirt.area() / self.area().max(f64::MIN_POSITIVE);
+        dirt.clone_from(&self.dirt[0]);
+        let path = trim::mark_travel(&path, &mut dirt, prices.tool);
         Some(Draft { path, missed, cost, raises, overheads: [laying, started.elapsed()] })
     }
 }

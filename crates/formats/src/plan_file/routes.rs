@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use gridtick_core::Result;
 use gridtick_core::grid::{Action, Footprint, Frame, Plan, Pose, RealCoverage};
+use gridtick_core::layout::Vehicle;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -32,6 +33,8 @@ struct KeysOfThree<'a> {
     margin: Option<Real>,
     #[serde(borrow)]
     keep_out: Option<Vec<Placed<'a>>>,
+    vehicle: Option<Vehicle>,
+    docks: Option<Vec<[f64; 2]>>,
 }
 
 #[derive(Deserialize)]
@@ -41,7 +44,7 @@ struct PoseKeys(Real, Real, Real, Action);
 /// `plan` has the file's floor and frame.
 pub(super) fn read(text: &Text, version: Version, plan: Plan) -> Result<Plan> {
     let Keys { tool, robot_radius, range, zone, routes } = json::read(text)?;
-    let KeysOfThree { margin, keep_out } =
+    let KeysOfThree { margin, keep_out, vehicle, docks } =
         if version >= Version::Three { json::read(text)? } else { KeysOfThree::default() };
     let frame = plan
         .frame
@@ -56,6 +59,8 @@ pub(super) fn read(text: &Text, version: Version, plan: Plan) -> Result<Plan> {
         margin: margin.map_or(0.0, |margin| margin.0),
         zone: grid("zone", zone)?,
         keep_out: grid("keep_out", keep_out)?,
+        vehicle,
+        docks: docks.unwrap_or_default(),
         ..RealCoverage::new(tool.0, robot_radius.0, routes)
     };
     let frame = Frame { footprint: Some(Footprint::default()), ..frame };
@@ -71,6 +76,12 @@ pub(super) fn write<W: Write>(coverage: &RealCoverage, out: &mut W) -> io::Resul
     }
     if let Some(range) = coverage.range {
         write!(out, r#", "range": {}"#, json!(range))?;
+    }
+    if let Some(vehicle) = &coverage.vehicle {
+        write!(out, ",\n \"vehicle\": {}", json!(vehicle))?;
+    }
+    if !coverage.docks.is_empty() {
+        write!(out, ",\n \"docks\": {}", json!(coverage.docks))?;
     }
     write_list("routes", &coverage.routes, out, |route, out| {
         for (index, Pose { position: [x, y], tick, action }) in route.iter().enumerate() {

@@ -28,7 +28,7 @@ pub(super) fn read_bare_image(bytes: &[u8]) -> Result<Raster> {
     let pixels = picture.pixels(&free)?;
     let diagnose = || Shading::BARE.diagnose(&picture.census(&free, true));
     let diagnosis = if pixels.count() == 0 { diagnose() } else { None };
-    Ok(Raster { pixels, pixel_frame: None, side: 1, clearance: 0.0, diagnosis })
+    Ok(Raster { pixels, occupied: None, pixel_frame: None, side: 1, clearance: 0.0, diagnosis })
 }
 
 /// The pixels of the map that `text` describes, and the file that holds them. `path` is the YAML's.
@@ -64,6 +64,7 @@ pub(super) fn read(
     let raster = Raster {
         pixel_frame: Some(description.frame(&pixels)?),
         pixels,
+        occupied: Some(picture.pixels(&shading.occupied())?),
         side,
         clearance: 0.0,
         diagnosis: shading.diagnose(&census),

@@ -11,6 +11,8 @@ use crate::Files;
 pub struct Raster {
     /// A cell for each pixel, which is floor if the pixel is free.
     pub pixels: Floor,
+    /// Of a ROS map, a cell for each pixel, which is floor if something was seen there.
+    pub occupied: Option<Floor>,
     /// Where the pixels lie, if the map has a scale.
     pub(crate) pixel_frame: Option<Frame>,
     /// A tile's side, in pixels.

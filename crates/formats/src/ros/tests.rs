@@ -177,8 +177,14 @@ fn tiles_and_clearance_match_a_pixel_by_pixel_search() {
                     && f64::from(down.max(0)).hypot(right.max(0).into()) >= clearance
             })
         });
-        let raster =
-            Raster { pixels, pixel_frame: None, side: side as u32, clearance, diagnosis: None };
+        let raster = Raster {
+            pixels,
+            occupied: None,
+            pixel_frame: None,
+            side: side as u32,
+            clearance,
+            diagnosis: None,
+        };
         assert_eq!(raster.tiles(&Files::new()).unwrap(), expected.unwrap());
     }
 }

@@ -8,7 +8,7 @@ use gridtick_core::grid::{Frame, Origin, Plan};
 use gridtick_core::{Error, Message, Result, message};
 
 use super::route::MOST_PARTS;
-use super::{Nav2Goal, Waypoints, team};
+use super::{CLOSE_SPACING, Nav2Goal, Waypoints, mission};
 
 /// What it takes to format and save one pose, with a margin for slow machines.
 const TIME_A_POSE: Duration = Duration::from_micros(1);
@@ -25,31 +25,41 @@ const TIME_A_POSE: Duration = Duration::from_micros(1);
 #[derive(Debug, Clone)]
 pub struct WaypointFiles {
     path: PathBuf,
-    is_csv: bool,
+    kind: Kind,
     frame_id: String,
     spacing: Option<f64>,
     goal: Option<Nav2Goal>,
     origin: Origin,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Csv,
+    Yaml,
+    Mission,
+}
+
 impl WaypointFiles {
     /// Files of the kind that the end of `path` names.
     ///
     /// # Errors
-    /// If it ends in neither `.csv` nor `.yaml`.
+    /// If it ends in none of `.csv`, `.yaml` and `.json`, which is a mission for Nav2.
     pub fn new(path: impl Into<PathBuf>) -> Result<Self> {
         let path: PathBuf = path.into();
-        let is_csv = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("csv") => true,
-            Some("yaml" | "yml") => false,
+        let kind = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("csv") => Kind::Csv,
+            Some("yaml" | "yml") => Kind::Yaml,
+            Some("json") => Kind::Mission,
             _ => {
-                let error = Error::new("expected a name that ends in .csv or .yaml");
+                let error = Error::new(
+                    "expected a name that ends in .csv or .yaml, or in .json for a mission",
+                );
                 return Err(error.about(message!([waypoints]" "(path.display().to_string()))));
             }
         };
         Ok(Self {
             path,
-            is_csv,
+            kind,
             frame_id: "map".into(),
             spacing: None,
             goal: None,
@@ -83,9 +93,10 @@ impl WaypointFiles {
     /// If a goal is asked for as CSV or for a team, the spacing is less than a hundredth of a cell, the
     /// frame does not say where a real robot would be safe, or another team's file is in the way.
     pub fn check(&self, robots: usize, frame: Option<Frame>) -> Result<Vec<Message>> {
-        if self.is_csv && self.goal.is_some() {
+        if self.kind != Kind::Yaml && self.goal.is_some() {
+            let end = if self.kind == Kind::Csv { "csv" } else { "json" };
             return Err(Error::new(
-                message!("a "[goal]" is YAML, but the file's name ends in .csv"),
+                message!("a "[goal]" is YAML, but the file's name ends in .{end}"),
             )
             .with_help(message!("give "[waypoints]" a name that ends in .yaml")));
         }
@@ -116,7 +127,7 @@ impl WaypointFiles {
                 "Nav2's goals cannot wait for another robot, and only their waits keep a team apart",
             )
             .with_help(message!(
-                "leave out "[goal]": then each pose says whom it waits for, for your fleet manager"
+                "leave out "[goal]", and give "[waypoints]" a name that ends in .json: a mission waits between its goals"
             )));
         }
         // A robot that was sent another team's route would not be waited for.
@@ -131,22 +142,44 @@ impl WaypointFiles {
         }
     }
 
-    /// Checks, before any work is done for it, that a job on the real floor can have waypoints.
+    /// Checks that the robot would stay out of a job's keep-outs, if it has any.
     ///
     /// # Errors
-    /// If it is a team's.
-    pub fn check_real_floor(&self, robots: usize) -> Result<()> {
-        if robots > 1 { Err(team::on_real_floor()) } else { Ok(()) }
+    /// If Nav2 would choose its own way between the poses.
+    pub fn check_keep_outs(&self, has_any: bool) -> Result<()> {
+        if has_any && self.goal == Some(Nav2Goal::FollowWaypoints) {
+            let cause = "Nav2 finds its own way between waypoints, and that may cross a keep-out";
+            return Err(Error::new(cause).with_help(message!(
+                "leave out "[goal]", and give "[waypoints]" a name that ends in .json: a mission keeps to the route"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Whether the files are for Nav2, which lays a map with no yaw.
+    pub fn is_for_nav2(&self) -> bool {
+        self.goal.is_some() || self.kind == Kind::Mission
+    }
+
+    /// The names of the files that go with a mission: Nav2's settings, and the program that sends it.
+    pub fn companions(&self) -> Vec<PathBuf> {
+        let ends = ["nav2.yaml", "send.py"].into_iter().filter(|_| self.kind == Kind::Mission);
+        ends.map(|end| self.path.with_extension(end)).collect()
+    }
+
+    /// Each of the [`companions`](Self::companions) of a plan's mission, with its content.
+    pub fn companions_of(&self, plan: &Plan) -> impl Iterator<Item = (PathBuf, String)> {
+        self.companions().into_iter().zip([mission::settings(plan), mission::SENDER.to_owned()])
     }
 
     fn check_frame(&self, frame: Option<Frame>) -> Result<()> {
         let Some(frame) = frame else {
             let error = Error::new("ROS takes poses in metres, but this floor has no scale");
             let help = message!("give a ROS map's YAML with "[map]", or save cells as .csv");
-            return if self.is_csv { Ok(()) } else { Err(error.with_help(help)) };
+            return if self.kind == Kind::Csv { Ok(()) } else { Err(error.with_help(help)) };
         };
         // Nav2 ignores a yaw, so its goals leave nothing to settle.
-        if self.goal.is_none() {
+        if !self.is_for_nav2() {
             frame.settled()?;
         }
         if frame.footprint.is_none() {
@@ -182,13 +215,14 @@ impl WaypointFiles {
         if plan.tracks.len() > 1 {
             self.check_team(plan.tracks.len())?;
         }
+        self.check_keep_outs(plan.real_coverage().is_some_and(|real| real.keep_out.is_some()))?;
         let routes = Waypoints::of(plan)?;
-        if !self.is_csv && routes.iter().any(Waypoints::charges) {
+        if self.kind == Kind::Yaml && routes.iter().any(Waypoints::charges) {
             return Err(Error::new(
                 "a ROS path cannot stop to charge, so the robot's battery would run flat",
             )
             .with_help(message!(
-                "give "[waypoints]" a name that ends in .csv, whose `action` says when to charge"
+                "give "[waypoints]" a name that ends in .json for a mission, or in .csv, whose `action` says when to charge"
             )));
         }
         Ok(routes)
@@ -201,7 +235,10 @@ impl WaypointFiles {
     pub fn write(&self, waypoints: Waypoints, out: impl Write) -> io::Result<()> {
         let waypoints = waypoints.with_spacing(self.spacing);
         match self.goal {
-            _ if self.is_csv => waypoints.write_csv(out),
+            _ if self.kind == Kind::Csv => waypoints.write_csv(out),
+            _ if self.kind == Kind::Mission => {
+                waypoints.unturned().write_mission(&self.frame_id, out)
+            }
             None => waypoints.write_yaml(&self.frame_id, out),
             Some(goal) => waypoints.unturned().write_goal(goal, &self.frame_id, out),
         }
@@ -212,14 +249,21 @@ impl WaypointFiles {
         let mut paths = self.paths(routes.len());
         let first = paths.next()?;
         let first = first.display();
-        let summary = if let Some(last) = paths.last() {
+        let summary = if let [settings, sender] = &self.companions()[..] {
+            let more =
+                paths.last().map(|last| format!(" to {}", last.display())).unwrap_or_default();
+            let (settings, sender) = (settings.display(), sender.display());
+            format!(
+                "The mission is in {first}{more}. Give Nav2 the settings in {settings}, and run {sender}."
+            )
+        } else if let Some(last) = paths.last() {
             format!("The waypoints are in {first} to {}.", last.display())
         } else {
             let route = (self.goal == Some(Nav2Goal::FollowPath)).then(|| routes[0].clone())?;
             let goals = route.with_spacing(self.spacing).paths_to_follow().len();
             (goals > 1).then(|| {
                 format!(
-                    "{first} holds {goals} goals to send in turn, since Nav2 would end one early."
+                    "{first} holds {goals} goals to send in turn, since Nav2 would end one early or skip a part."
                 )
             })?
         };
@@ -228,10 +272,12 @@ impl WaypointFiles {
 
     /// How long to allow for saving the poses between the corners of routes of `moves` in all.
     pub fn time_to_save(&self, moves: u64, frame: Option<Frame>) -> Duration {
-        let has_corners_only = self.is_csv || self.goal == Some(Nav2Goal::FollowWaypoints);
+        let has_corners_only =
+            self.kind == Kind::Csv || self.goal == Some(Nav2Goal::FollowWaypoints);
         let poses_a_move = match self.spacing {
             Some(spacing) => (cell_size(frame) / spacing).abs().min(MOST_PARTS),
             None if has_corners_only => 0.0,
+            None if self.is_for_nav2() => (cell_size(frame) / CLOSE_SPACING).min(MOST_PARTS),
             None => 1.0,
         };
         TIME_A_POSE.mul_f64(moves as f64 * poses_a_move)

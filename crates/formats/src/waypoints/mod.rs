@@ -1,7 +1,8 @@
-//! A route as waypoints for a ROS robot: CSV, a `nav_msgs/Path`, or the goal of a Nav2 action.
+//! A route as waypoints for a ROS robot: CSV, a `nav_msgs/Path`, the goal of a Nav2 action, or a mission.
 
 mod files;
 mod goals;
+mod mission;
 mod read;
 mod route;
 mod team;
@@ -12,7 +13,8 @@ use std::io::{self, Write};
 
 pub use files::WaypointFiles;
 use gridtick_core::Result;
-use gridtick_core::grid::{Action, Frame, Plan};
+use gridtick_core::grid::{Action, Frame, Plan, Pose, RealCoverage};
+use gridtick_traffic::routes::RouteGraph;
 pub use read::read_route;
 use route::{CellRoute, Route, Waypoint};
 use team::{After, Waits};
@@ -20,6 +22,8 @@ use team::{After, Waits};
 /// In metres. Nav2's controllers see only the poses within their local costmap, which is 3 m wide by
 /// default, and drop a path whose next pose is beyond that.
 const WIDEST_SPACING: f64 = 1.0;
+/// In metres. A controller holds a lane only if its poses are about this close.
+const CLOSE_SPACING: f64 = 0.05;
 
 /// The Nav2 action whose goal a YAML file holds, as `ros2 action send_goal` takes it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,29 +51,52 @@ pub struct Waypoints {
     /// `None` if the robot is alone.
     waits: Option<Waits>,
     spacing: Option<f64>,
+    /// Its number, as its team knows it.
+    robot: usize,
+    /// How long a charge takes.
+    charge_seconds: f64,
+    /// The same for all the routes of one plan, and for no others.
+    stamp: u64,
 }
 
 impl Waypoints {
     /// The waypoints of each robot of `plan`.
     ///
     /// # Errors
-    /// If waits cannot keep its team apart: it fails its audit, has a ring, is on the real floor, or
-    /// has real robots that vanish.
+    /// If waits cannot keep its team apart: it fails its audit, has a ring, or has real robots that vanish.
     pub fn of(plan: &Plan) -> Result<Vec<Self>> {
         let frame = plan.frame.unwrap_or(Frame::unscaled(plan.floor.rows()));
-        let team = if plan.tracks.len() > 1 { Waits::of(plan)? } else { Vec::new() };
-        let (mut team, alone) = (team.into_iter(), Waits::default());
-        let of_robot = |(robot, track)| {
-            let waits = team.next();
-            let route = if let Some(real) = plan.real_coverage() {
-                Route::Real(real.routes.get::<usize>(robot).cloned().unwrap_or_default(), real.tool)
-            } else {
-                let posed = &waits.as_ref().unwrap_or(&alone).posed;
-                Route::Cells(CellRoute::new(track, plan.at_end, frame, posed))
-            };
-            Self { route, frame, waits, spacing: None }
+        let is_team = plan.tracks.len() > 1;
+        let routes: Vec<_> = match plan.real_coverage() {
+            Some(real) if is_team => {
+                let graph = RouteGraph::new(plan)?;
+                let of_robot = |(route, moves): (&Vec<Pose>, &Vec<_>)| {
+                    (Route::Moves(route[0], moves.clone(), real.tool), Some(Waits::default()))
+                };
+                real.routes.iter().zip(graph.moves()).map(of_robot).collect()
+            }
+            Some(real) => real
+                .routes
+                .iter()
+                .map(|route| (Route::Real(route.clone(), real.tool), None))
+                .collect(),
+            None => {
+                let mut team = if is_team { Waits::of(plan)? } else { Vec::new() }.into_iter();
+                let of_robot = |track| {
+                    let (waits, alone) = (team.next(), Waits::default());
+                    let posed = &waits.as_ref().unwrap_or(&alone).posed;
+                    (Route::Cells(CellRoute::new(track, plan.at_end, frame, posed)), waits)
+                };
+                plan.tracks.iter().map(of_robot).collect()
+            }
         };
-        Ok(plan.tracks.iter().enumerate().map(of_robot).collect())
+        let stamp = mission::stamp(routes.iter().map(|(route, _)| route));
+        let charge_seconds = plan.real_coverage().map_or(0.0, RealCoverage::charge_seconds);
+        let new = |(robot, (route, waits))| {
+            let robot = plan.origin.robot(robot);
+            Self { route, frame, waits, spacing: None, robot, charge_seconds, stamp }
+        };
+        Ok(routes.into_iter().enumerate().map(new).collect())
     }
 
     /// Puts a pose at every corner, and others between so that none is more than `metres` from the
@@ -81,12 +108,13 @@ impl Waypoints {
     /// The same route on the map as Nav2 lays it, which is with no yaw.
     fn unturned(mut self) -> Self {
         let (turned, frame) = (self.frame, Frame { yaw: 0.0, ..self.frame });
+        let unturn =
+            |pose: &mut Pose| pose.position = frame.in_metres(turned.in_cells(pose.position));
         match &mut self.route {
             Route::Cells(route) => route.frame = frame,
-            Route::Real(poses, _) => {
-                for pose in poses {
-                    pose.position = frame.in_metres(turned.in_cells(pose.position));
-                }
+            Route::Real(poses, _) => poses.iter_mut().for_each(unturn),
+            Route::Moves(start, moves, _) => {
+                moves.iter_mut().flat_map(|one| &mut one.poses).chain([start]).for_each(unturn);
             }
         }
         Self { frame, ..self }
@@ -94,9 +122,9 @@ impl Waypoints {
 
     /// Whether the robot stops to charge before the end of its route.
     fn charges(&self) -> bool {
-        let Route::Real(poses, _) = &self.route else { return false };
-        let mut from_charge = poses.iter().skip_while(|pose| pose.action != Action::Charge);
-        from_charge.any(|pose| matches!(pose.action, Action::Clean | Action::Travel))
+        let actions = self.route.poses(None).filter_map(|pose| pose.action);
+        let mut from_charge = actions.skip_while(|&action| action != Action::Charge);
+        from_charge.any(|action| matches!(action, Action::Clean | Action::Travel))
     }
 
     /// The route's poses, with each wait on the first pose of its move.
@@ -105,7 +133,8 @@ impl Waypoints {
         self.route.poses(spacing).map(move |pose| {
             let begun = pose.moved + u64::from(pose.part > 0.0);
             let waits = self.waits.as_ref().filter(|_| last_begun.replace(begun) != Some(begun));
-            Waypoint { after: waits.and_then(|waits| waits.after.get(&begun).copied()), ..pose }
+            let after = waits.and_then(|waits| waits.after.get(&begun).copied());
+            Waypoint { after: after.or(pose.after), ..pose }
         })
     }
 
@@ -118,6 +147,7 @@ impl Waypoints {
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         let more = match (&self.route, &self.waits) {
             (Route::Real(..), _) => ",action",
+            (Route::Moves(..), _) => ",action,tick,move,after_robot,after_move",
             (Route::Cells(_), Some(_)) => ",tick,move,after_robot,after_move",
             (Route::Cells(_), None) => "",
         };
@@ -162,7 +192,7 @@ impl Waypoints {
     }
 
     /// Writes the goal of a Nav2 action, for a robot that is alone. With no spacing, a path to follow
-    /// has a pose in every cell, and waypoints are the corners. A path that would end early is cut
+    /// has a pose every 0.05 m, and waypoints are the corners. A path that would not be followed is cut
     /// into several goals, each a YAML document.
     fn write_goal(&self, goal: Nav2Goal, frame_id: &str, mut out: impl Write) -> io::Result<()> {
         let yaml = Yaml { frame_id, is_of_team: false, indent: "" };
@@ -185,10 +215,12 @@ impl Waypoints {
     }
 
     fn paths_to_follow(&self) -> Vec<Vec<Waypoint>> {
-        let spacing = self.path_spacing().min(WIDEST_SPACING);
-        let poses: Vec<Waypoint> = self.goal_poses(Some(spacing)).collect();
+        let spacing = self.spacing.unwrap_or(CLOSE_SPACING).min(WIDEST_SPACING);
+        let mut poses: Vec<Waypoint> = self.goal_poses(Some(spacing)).collect();
+        poses.dedup_by(|a, b| a.is_at(b));
         let positions: Vec<[f64; 2]> = poses.iter().map(|pose| pose.position).collect();
-        goals::cut(&positions).into_iter().map(|goal| poses[goal].to_vec()).collect()
+        let goals = goals::cut(&positions, goals::NEAR_BY_DEFAULT);
+        goals.into_iter().map(|goal| poses[goal].to_vec()).collect()
     }
 
     /// Nav2 keeps to no timetable, so a goal has no pose twice.

@@ -13,7 +13,7 @@ const WAYPOINTS: Layout = Layout {
         Column::new("y", Holds::Length, "posy positiony posepositiony"),
         Column::new("action", Holds::Word, ""),
         Column::new("robot", Holds::Name, "robotid agent"),
-        Column::new("unused", Holds::Name, "yaw tick after").repeated(),
+        Column::new("unused", Holds::Name, "yaw tick after move afterrobot aftermove").repeated(),
     ],
     expected: "`x` and `y`, or else gridtick's plan file",
     can_rename: false,

@@ -5,6 +5,8 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use gridtick_core::grid::{self, Action, AtEnd, Cell, Frame, Heading, Leg, Step, Track, yaws_of};
 
+use gridtick_traffic::routes::Move;
+
 use super::team::After;
 
 /// The most poses in one cell.
@@ -25,30 +27,58 @@ pub(super) struct Waypoint {
     pub(super) after: Option<After>,
 }
 
+impl Waypoint {
+    pub(super) fn is_at(&self, other: &Self) -> bool {
+        (0..2).all(|axis| (self.position[axis] - other.position[axis]).abs() < 1e-7)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) enum Route {
     Cells(CellRoute),
     /// With the tool's width.
     Real(Vec<grid::Pose>, f64),
+    /// One of a team on the real floor: its start, its moves and the tool's width.
+    Moves(grid::Pose, Vec<Move>, f64),
 }
 
 impl Route {
     pub(super) fn cell_size(&self) -> f64 {
         match self {
             Self::Cells(route) => route.cell_size(),
-            Self::Real(_, tool) => *tool,
+            Self::Real(_, tool) | Self::Moves(.., tool) => *tool,
         }
     }
 
     /// The corners, and poses between them at most `spacing` metres apart.
     pub(super) fn poses(&self, spacing: Option<f64>) -> Box<dyn Iterator<Item = Waypoint> + '_> {
+        let most = spacing.unwrap_or(f64::INFINITY).max(self.cell_size() / MOST_PARTS);
         match self {
             Self::Cells(route) => Box::new(route.poses(spacing)),
-            Self::Real(corners, tool) => {
-                Box::new(spaced(corners, spacing.unwrap_or(f64::INFINITY).max(tool / MOST_PARTS)))
-            }
+            Self::Real(corners, _) => Box::new(spaced(corners, most)),
+            Self::Moves(start, moves, _) => Box::new(of_moves(*start, moves, most).into_iter()),
         }
     }
+}
+
+/// Each move's poses after its first, which the move before has ended on. One that only stands repeats that.
+fn of_moves(start: grid::Pose, moves: &[Move], spacing: f64) -> Vec<Waypoint> {
+    let mut poses: Vec<_> = spaced(&[start], spacing).collect();
+    for (before, Move { poses: corners, after }) in (0..).zip(moves) {
+        let (mut own, last): (Vec<_>, _) = (spaced(corners, spacing).collect(), poses.len() - 1);
+        poses[last].action = own[0].action;
+        if own.len() > 1 {
+            poses[last].yaw = own.remove(0).yaw;
+        } else {
+            own[0].yaw = poses[last].yaw;
+        }
+        own[0].after = after.map(|after| After { robot: after.robot, number: after.number });
+        let end = own.len() - 1;
+        own[end].action = Some(Action::Wait);
+        let numbered = |(at, pose)| Waypoint { moved: before + u64::from(at == end), ..pose };
+        poses.extend(own.into_iter().enumerate().map(numbered));
+    }
+    poses
 }
 
 fn spaced(corners: &[grid::Pose], spacing: f64) -> impl Iterator<Item = Waypoint> {

@@ -23,11 +23,8 @@ pub(super) struct Waits {
 }
 
 impl Waits {
-    /// Those of each robot of a team.
+    /// Those of each robot of a team on cells.
     pub(super) fn of(plan: &Plan) -> Result<Vec<Self>> {
-        if plan.real_coverage().is_some() {
-            return Err(on_real_floor());
-        }
         if plan.at_end == AtEnd::Leave && plan.frame.is_some() {
             return Err(Error::new(
                 "these robots vanish at their last stops, and real ones do not",
@@ -48,14 +45,4 @@ impl Waits {
         }
         Ok(all)
     }
-}
-
-pub(super) fn on_real_floor() -> Error {
-    Error::new(
-        "a team on the real floor is kept apart by its timing alone, so one late robot could hit another",
-    )
-    .with_help(message!(
-        "for waypoints, leave out "[tool]" and give a "[tile]" wider than a robot, with its "[robot_radius]
-        "; or plan each robot alone, with the others' floor as a "[keep_out]
-    ))
 }

@@ -71,3 +71,27 @@ fn poses_keep_to_the_spacing_and_are_where_the_robot_is_at_their_time() {
         assert!(route.poses(None).all(has));
     }
 }
+
+#[test]
+fn no_goal_turns_back_or_comes_near_its_end_early() {
+    let mut rng = Rng::new(2);
+    for _ in 0..60 {
+        let (mut path, mut yaw) = (vec![[0.0, 0.0]], 0.0_f64);
+        for _ in 0..25 {
+            yaw += [0.4, 0.9, std::f64::consts::PI, -1.6][rng.index(4)];
+            for _ in 0..rng.between(1, 9) {
+                let [x, y] = path[path.len() - 1];
+                path.push([x + 0.05 * yaw.cos(), y + 0.05 * yaw.sin()]);
+            }
+        }
+        let goals = goals::cut(&path, goals::NEAR_IN_A_MISSION);
+        assert!(goals.windows(2).all(|pair| pair[0].end() == pair[1].start()));
+        assert_eq!((*goals[0].start(), *goals[goals.len() - 1].end()), (0, path.len() - 1));
+        let distance = |a: [f64; 2], b: [f64; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
+        for goal in goals.into_iter().map(|goal| &path[goal]) {
+            let away = goal.iter().map(|&pose| distance(pose, goal[goal.len() - 1]));
+            assert!(away.skip_while(|&metres| metres > 0.09).all(|metres| metres < 0.1001));
+            assert!(goal.windows(5).all(|poses| distance(poses[0], poses[4]) > 0.16));
+        }
+    }
+}

@@ -23,6 +23,7 @@ pub(crate) struct Lattice {
 }
 
 /// The nodes that a robot can get to.
+#[derive(Clone)]
 pub(crate) struct Reach {
     pub(crate) nodes: Bits,
     /// Straight lines that join nodes through gaps too tight for steps along the axes.

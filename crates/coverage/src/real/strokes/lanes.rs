@@ -111,7 +111,8 @@ impl Table {
     fn stretches(&self, row: usize, prices: Prices) -> (f64, Vec<Range<usize>>) {
         let [before, after] =
             [row, row + OFFSETS].map(|row| &self.sums[row * self.cols..][..self.cols]);
-        let start_price = LANE_START * prices.tool + std::f64::consts::PI * prices.turn;
+        let start_price =
+            LANE_START * prices.tool + std::f64::consts::PI * prices.turn + 2.0 * prices.stop;
         // The best worth so far if the robot is not driving, and if it has been since the column `first`.
         let (mut idle, mut driving, mut first) = (0.0, f64::MIN, 0);
         let mut stretches: Vec<Range<usize>> = Vec::new();

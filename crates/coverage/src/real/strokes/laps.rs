@@ -131,6 +131,7 @@ impl Outline {
                 best[from].0
                     + f64::from(chord.length)
                     + prices.turn * turn
+                    + if turn.cos() < tuning::GENTLE_COSINE { prices.stop } else { 0.0 }
                     + prices.dirt * f64::from(chord.loss)
             };
             // The chords are compared as if each went on along the outline.

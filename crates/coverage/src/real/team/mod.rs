@@ -18,7 +18,8 @@ use super::space::Point;
 use super::workspace::Workspace;
 
 /// The shares of the range that sorties are planned for, in turn, until side steps fit in the rest.
-const RESERVES: [f64; 4] = [1.0 - 1e-6, 0.97, 0.9, 0.75];
+/// The first four are tried for any range, and the others for a battery, which turning drains too.
+const RESERVES: [f64; 9] = [1.0 - 1e-6, 0.97, 0.9, 0.75, 0.65, 0.55, 0.45, 0.3, 0.15];
 
 /// How often the docks and the shares are chosen before a team is given up.
 const ATTEMPTS: u64 = 40;
@@ -87,21 +88,34 @@ fn routes_of(
     clock: &Clock,
 ) -> Result<Vec<Vec<Pose>>, Trouble> {
     let crews = crews(job, workspaces, paths[0], attempt)?;
-    let all_docks = docks_of(&crews.concat());
+    let homes = |(workspace, crew): (&Workspace, &Crew)| {
+        if workspace.homes.is_empty() { docks_of(crew) } else { workspace.homes.clone() }
+    };
+    let homes: Vec<_> = workspaces.iter().zip(&crews).map(homes).collect();
+    let (all_docks, promise) = (homes.concat(), job.promise());
+    let vehicle = promise.drive();
+    let charge = promise.charge_seconds() * vehicle.speed / job.frame.cell_size;
+    let lasts = |route: &Vec<Pose>| {
+        let mut trips = route.split_inclusive(|pose| pose.action == Action::Charge);
+        vehicle.battery.is_none_or(|battery| {
+            trips.all(|trip| promise.driving_seconds(trip) <= 3600.0 * battery.hours)
+        })
+    };
+    let tries = if vehicle.battery.is_some() {
+        RESERVES.len()
+    } else {
+        1 + 3 * usize::from(tether.range.is_some())
+    };
 
     let mut trouble = Trouble::Deadlock;
-    for reserve in &RESERVES[..if tether.range.is_some() { RESERVES.len() } else { 1 }] {
+    for reserve in &RESERVES[..tries] {
         let planned = Tether { range: tether.range.map(|range| range * reserve), ..tether };
         let mut robots = Vec::new();
-        for ((workspace, path), crew) in workspaces.iter().zip(paths).zip(&crews) {
-            let dealt = shares::deal(
-                &workspace.map,
-                path,
-                (&docks_of(crew), &all_docks),
-                planned,
-                attempt,
-                clock,
-            );
+        for (((workspace, path), crew), homes) in
+            workspaces.iter().zip(paths).zip(&crews).zip(&homes)
+        {
+            let dealt =
+                shares::deal(&workspace.map, path, (homes, &all_docks), planned, attempt, clock);
             let dealt = dealt.map_err(|why| {
                 if let Trouble::ShortRange(range) = why {
                     Trouble::ShortRange(range / reserve)
@@ -109,20 +123,26 @@ fn routes_of(
                     why
                 }
             })?;
-            robots.extend(
-                crew.iter().zip(dealt).map(|(&(robot, _), path)| (robot, path, &workspace.map)),
-            );
+            for (&(robot, start), path) in crew.iter().zip(dealt) {
+                let path =
+                    sorties::from(start, path, &workspace.map, tether).ok_or(Trouble::Deadlock)?;
+                robots.push((robot, path, &workspace.map));
+            }
         }
         robots.sort_by_key(|&(robot, ..)| robot);
         let (paths, maps): (Vec<_>, Vec<_>) =
             robots.into_iter().map(|(_, path, map)| (path, map)).unzip();
-        match timing::time(&paths, &maps, tether.returns, clock) {
+        match timing::time(&paths, &maps, (tether.returns, charge), clock) {
             Ok(timed)
                 if timed.iter().all(|timed| {
                     tether.range.is_none_or(|range| longest_sortie(timed) <= range)
                 }) =>
             {
-                return Ok(timed.iter().map(|timed| poses(job, timed)).collect());
+                let routes: Vec<_> = timed.iter().map(|timed| poses(job, timed)).collect();
+                if routes.iter().all(lasts) {
+                    return Ok(routes);
+                }
+                trouble = Trouble::ShortRange(f64::INFINITY);
             }
             Ok(_) => {}
             Err(why) => trouble = why,

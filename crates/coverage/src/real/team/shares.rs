@@ -78,7 +78,9 @@ pub(super) fn deal(
     clock: &Clock,
 ) -> Result<Vec<Polyline>, Trouble> {
     if docks.len() == 1
-        && tether.range.is_none_or(|range| path.length() <= range)
+        && tether
+            .range
+            .is_none_or(|range| path.length() <= range && path.0[0].point.is_at(docks[0]))
         && (!tether.returns || path.end().is_at(docks[0]))
     {
         return Ok(vec![path.clone()]);

@@ -5,7 +5,7 @@
 
 use super::line::Line;
 use crate::real::polyline::{Polyline, Work};
-use crate::real::space::{Roadmap, Tree};
+use crate::real::space::{Point, Roadmap, Tree, Wayfinder};
 
 /// How many places to turn home are weighed in one range of driving.
 const BREAKS_A_RANGE: f64 = 200.0;
@@ -49,6 +49,34 @@ pub(super) fn path(
         }
     }
     Ok(path)
+}
+
+/// `path` for a robot that is at `start`. If that is not its dock, nobody knows how full its battery is, so it
+/// charges first. With no battery it goes straight to its work.
+pub(super) fn from(
+    start: Point,
+    path: Polyline,
+    map: &Roadmap,
+    tether: Tether,
+) -> Option<Polyline> {
+    if start.is_at(path.0[0].point) {
+        return Some(path);
+    }
+    let trip =
+        path.0[1..].iter().take_while(|stop| tether.range.is_none() && stop.work == Work::Travel);
+    let rest = &path.0[trip.count()..];
+    let (to, mut whole) = (rest[0].point, Polyline::new(start));
+    let way = Wayfinder::new(map).between(
+        (start, &map.access(start)),
+        (to, &map.access(to)),
+        f64::MAX,
+    )?;
+    whole.follow(way, Work::Travel);
+    if tether.range.is_some() && rest.len() > 1 {
+        whole.drive(to, Work::Charge);
+    }
+    rest[1..].iter().for_each(|stop| whole.drive(stop.point, stop.work));
+    Some(whole)
 }
 
 /// The places where sorties begin and end, from `from` to `to`.

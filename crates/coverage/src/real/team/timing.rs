@@ -21,6 +21,8 @@ pub(super) struct Timed {
     pub(super) stops: Vec<Stop>,
     /// When the robot enters each step that has been planned. It waits at the end of a step.
     pub(super) entries: Vec<f64>,
+    /// How long a charge takes.
+    charge: f64,
 }
 
 impl Timed {
@@ -28,7 +30,11 @@ impl Timed {
         [self.stops[step.saturating_sub(1)].point, self.stops[step].point]
     }
 
+    /// How long a step takes.
     pub(super) fn length(&self, step: usize) -> f64 {
+        if self.stops[step].work == Work::Charge {
+            return self.charge;
+        }
         self.segment(step)[0].distance(self.stops[step].point)
     }
 
@@ -58,11 +64,11 @@ struct Label {
     before: usize,
 }
 
-/// Times `paths`, each of which is on the roadmap of the same place in `maps`.
+/// Times `paths`, each of which is on the roadmap of the same place in `maps`. A `charge` takes so long.
 pub(super) fn time(
     paths: &[Polyline],
     maps: &[&Roadmap],
-    returns: bool,
+    (returns, charge): (bool, f64),
     clock: &Clock,
 ) -> Result<Vec<Timed>, Trouble> {
     let spacing = maps[0].space.spacing();
@@ -71,7 +77,7 @@ pub(super) fn time(
         let mut stops =
             if paths.len() == 1 { path.0.clone() } else { in_steps(&path.0, spacing / 4.0) };
         stops.push(Stop { point: path.end(), work: Work::Travel });
-        Timed { stops, entries: vec![0.0] }
+        Timed { stops, entries: vec![0.0], charge }
     };
     let mut table = Timetable {
         maps,

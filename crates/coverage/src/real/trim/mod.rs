@@ -3,11 +3,15 @@
 //! Links sweep too, so lanes can stop sooner and parts of laps are not needed. A change is kept if the
 //! driving that it saves is worth more than the dirt that it leaves, or the other way about.
 
+mod smooth;
+mod travel;
+
 use gridtick_core::budget::Clock;
 
 use super::polyline::{Polyline, Stop, Work};
 use super::space::{Point, Space, length_of, turning_of};
-use super::{Dirt, Prices};
+use super::{Dirt, Prices, tuning};
+pub(super) use travel::mark_travel;
 
 /// A lane's end is tried this many tools farther on and farther back, in one pass after another.
 const SLIDES: [f64; 4] = [0.3, 0.2, 0.12, 0.06];
@@ -47,9 +51,10 @@ pub(super) fn trim(
     for (pass, slide) in SLIDES.into_iter().enumerate() {
         trimmer.rest = trimmer.done.drain(1..).rev().collect();
         let mut meter = clock.meter();
-        while !trimmer.rest.is_empty() && meter.count(200).is_some() {
+        while !trimmer.rest.is_empty() && meter.count(400).is_some() {
             while pass % 2 == 0 && trimmer.cut_short() {}
             while trimmer.slide(slide * prices.tool) {}
+            while trimmer.merge() || (pass > 0 && trimmer.nudge(slide * prices.tool)) {}
             trimmer.done.extend(trimmer.rest.pop());
         }
         trimmer.done.extend(trimmer.rest.drain(..).rev());
@@ -95,7 +100,16 @@ impl Trimmer<'_> {
             self.done.iter().rev().nth(1).map_or(Point::default(), |stop| way[0] - stop.point);
         let after =
             self.ahead(legs + 1).map_or(Point::default(), |stop| stop.point - way[way.len() - 1]);
-        length_of(way) + self.prices.turn * turning_of(before, way, after)
+        let legs = || way.windows(2).map(|leg| leg[1] - leg[0]);
+        let headings = || [before].into_iter().chain(legs()).chain([after]);
+        let stops = headings().zip(headings().skip(1)).filter(|&(from, to)| {
+            from.dot(to) < tuning::GENTLE_COSINE * from.length() * to.length()
+        });
+        let short = legs().filter(|leg| leg.length() < self.prices.short_leg);
+        length_of(way)
+            + self.prices.turn * turning_of(before, way, after)
+            + self.prices.stop * stops.count() as f64
+            + tuning::SHORT_LEG_PRICE * self.prices.tool * short.count() as f64
     }
 
     /// Goes straight from the stop in hand to a later one, if that pays.
