@@ -1,8 +1,11 @@
 //! `plan vacuum --tool` on the public ROS maps, beside the plan on their tiles.
 
+use std::f64::consts::{PI, TAU};
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result};
+use serde_json::Value;
 
 use crate::Args;
 use crate::coverage::{median, plan};
@@ -14,6 +17,7 @@ const TURN_DEGREES: f64 = 25.0;
 
 pub(crate) fn main(args: &Args) -> Result<()> {
     let maps = crate::shared_data()?.join("ros");
+    missions(args, &maps)?;
     heading(
         "The real floor, 5 s. The tiles are 0.30 m wide; A is a 0.30 m tool on a radius of 0.15 m, and B 0.28 m on 0.17 m.",
         &[
@@ -55,6 +59,86 @@ pub(crate) fn main(args: &Args) -> Result<()> {
     let [a, b] = ratios.map(median);
     println!("| Median | | | | {a:.3} | | {b:.3} | | |");
     if "turned".contains(&args.only) { turned(&maps.join("aws_small_house")) } else { Ok(()) }
+}
+
+/// What a follower makes of B's routes, and how a late team fares.
+fn missions(args: &Args, maps: &Path) -> Result<()> {
+    heading(
+        "Missions with B, 5 s. The follower has 2 cm of noise. The team is three robots with batteries, in 30 runs with 30% of moves late.",
+        &[
+            "Map",
+            "Follower sweeps",
+            "Touches",
+            "Legs under 10 cm",
+            "Minutes",
+            "Beside the other gridtick",
+            "Team's collisions",
+            "Deadlocks",
+        ],
+    );
+    let (scratch, ours) = (tempfile::tempdir()?, Path::new(env!("CARGO_BIN_EXE_gridtick")));
+    let run = |program: &Path, words: &str, map: Option<&Path>| -> Result<Value> {
+        let mut command = Command::new(program);
+        command.current_dir(scratch.path()).args(words.split_whitespace()).arg("--json");
+        let output =
+            command.args(map.into_iter().flat_map(|map| [Path::new("--map"), map])).output()?;
+        serde_json::from_slice(&output.stdout)
+            .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())
+    };
+    let number = |value: &Value| value.as_f64().unwrap_or(f64::NAN);
+    for row in read_table(&maps.join("expected.tsv"))?
+        .iter()
+        .filter(|row| row["name"].contains(&args.only))
+    {
+        let map = std::path::absolute(maps.join(&row["yaml"]))?;
+        let planned = run(
+            ours,
+            &format!("plan vacuum {NARROW_TOOL} --clean-fans --out one.json"),
+            Some(&map),
+        )?;
+        let followed = &run(ours, "audit one.json --follow", None)?["followed"];
+        let mut beside = String::new();
+        if let Some(other) = &args.beside {
+            // The last release has no margin, so its robot is that much larger.
+            let words = "plan vacuum --tool 0.28 --robot-radius 0.22 --overlap 0.02 --time-limit 5 --out other.json";
+            run(&std::path::absolute(other)?, words, Some(&map))?;
+            let theirs = minutes(&serde_json::from_slice(&std::fs::read(
+                scratch.path().join("other.json"),
+            )?)?)?;
+            beside = format!("{:+.1}%", 100.0 * (number(&planned["minutes"]) / theirs - 1.0));
+        }
+        // Each robot then charges about once.
+        let range = number(&planned["metres"]) / 4.0;
+        run(
+            ours,
+            &format!("plan vacuum {NARROW_TOOL} --robots 3 --range {range} --out team.json"),
+            Some(&map),
+        )?;
+        let team = run(ours, "execute team.json --late 0.3 --runs 30", None)?;
+        println!(
+            "| {} | {:.2}% | {} | {:.1}% | {:.1} | {beside} | {} | {} |",
+            row["name"],
+            100.0 * number(&followed["swept_share"]),
+            followed["touches"],
+            100.0 * number(&planned["short_legs"]) / number(&planned["legs"]),
+            number(&planned["minutes"]),
+            team["collisions"],
+            team["deadlocks"],
+        );
+    }
+    Ok(())
+}
+
+/// The time for the first route of a plan file, at 0.3 m/s and 60° a second.
+fn minutes(plan: &Value) -> Result<f64> {
+    let poses: Vec<(f64, f64, f64, String)> = serde_json::from_value(plan["routes"][0].clone())?;
+    let legs = poses.windows(2).map(|leg| (leg[1].0 - leg[0].0, leg[1].1 - leg[0].1));
+    let legs: Vec<_> =
+        legs.map(|(x, y)| (x.hypot(y), y.atan2(x))).filter(|leg| leg.0 > 0.0).collect();
+    let turns =
+        legs.windows(2).map(|pair| ((pair[1].1 - pair[0].1 + PI).rem_euclid(TAU) - PI).abs());
+    Ok((legs.iter().map(|leg| leg.0).sum::<f64>() / 0.3 + turns.sum::<f64>().to_degrees() / 60.0)
+        / 60.0)
 }
 
 fn swept(run: &Measured) -> Result<f64> {

@@ -53,28 +53,40 @@ class Ros:
         self.ahead = self.ahead[: len(self.ahead) // 2] if gives_up else self.ahead
         status = Fields(status=ABORTED if gives_up else SUCCEEDED)
         result = Fields(done=lambda: not self.ahead, result=lambda: status)
-        return done(Fields(accepted=True, get_result_async=lambda: result, cancel_goal_async=lambda: done(None)))
+        return done(
+            Fields(
+                accepted=True, get_result_async=lambda: result, cancel_goal_async=lambda: done(None)
+            )
+        )
 
     def lookup_transform(self, *_):
         return Fields(transform=Fields(translation=Fields(x=self.at[0], y=self.at[1])))
 
     def send(self, monkeypatch, mission):
         """Runs the sender, and returns its exit code."""
-        client = Fields(wait_for_server=lambda timeout_sec: True, send_goal_async=self.send_goal_async)
+        client = Fields(
+            wait_for_server=lambda timeout_sec: True, send_goal_async=self.send_goal_async
+        )
         modules = {
-            "rclpy": Fields(init=Fields, create_node=lambda _: self, spin_once=self.spin_once, shutdown=Fields),
+            "rclpy": Fields(
+                init=Fields, create_node=lambda _: self, spin_once=self.spin_once, shutdown=Fields
+            ),
             "rclpy.action": Fields(ActionClient=lambda *_: client),
             "rclpy.signals": Fields(SignalHandlerOptions=Fields(NO=0)),
             "rclpy.time": Fields(Time=Fields),
             "action_msgs.msg": Fields(GoalStatus=Fields(STATUS_SUCCEEDED=SUCCEEDED)),
             "geometry_msgs.msg": Fields(
-                PoseStamped=lambda header: Fields(pose=Fields(position=Fields(), orientation=Fields()))
+                PoseStamped=lambda header: Fields(
+                    pose=Fields(position=Fields(), orientation=Fields())
+                )
             ),
             "nav2_msgs.action": Fields(
                 FollowPath=Fields(Goal=lambda: Fields(path=Fields(header=Fields(), poses=[])))
             ),
             "std_msgs.msg": Fields(Bool=Fields, String=Fields),
-            "tf2_ros": Fields(Buffer=lambda: self, TransformException=LookupError, TransformListener=lambda *_: 0),
+            "tf2_ros": Fields(
+                Buffer=lambda: self, TransformException=LookupError, TransformListener=lambda *_: 0
+            ),
         }
         for name, module in modules.items():
             monkeypatch.setitem(sys.modules, name, module)
@@ -91,7 +103,9 @@ def test_the_sender_charges_carries_on_and_logs_what_a_new_plan_needs(tmp_path, 
     assert gridtick.audit(plan, follow=True).followed["touches"] == 0
     [mission] = plan.save_waypoints(tmp_path / "m.json")
     steps = json.loads(mission.read_text())["steps"]
-    paths = [[tuple(pose[:2]) for pose in step["poses"]] for step in steps if step["do"] != "charge"]
+    paths = [
+        [tuple(pose[:2]) for pose in step["poses"]] for step in steps if step["do"] != "charge"
+    ]
     ros = Ros(first_pose(mission))
     ros.gives_up_in = stop = next(n for n, path in enumerate(paths, 1) if n > 5 and len(path) > 20)
     assert ros.send(monkeypatch, mission) == 1
@@ -110,12 +124,20 @@ def test_the_sender_charges_carries_on_and_logs_what_a_new_plan_needs(tmp_path, 
 
 @pytest.mark.parametrize("is_same_plan", [True, False])
 def test_the_sender_waits_for_a_robot_of_its_own_plan(tmp_path, monkeypatch, is_same_plan):
-    plan = gridtick.plan_vacuum(FLAT, tool=0.5, robot_radius=0.17, robots=2, returns=True, first=True)
+    plan = gridtick.plan_vacuum(
+        FLAT, tool=0.5, robot_radius=0.17, robots=2, returns=True, first=True
+    )
     assert gridtick.execute(plan, late=0.3, runs=3)
-    mission = next(path for path in plan.save_waypoints(tmp_path / "m.json") if "after" in path.read_text())
+    mission = next(
+        path for path in plan.save_waypoints(tmp_path / "m.json") if "after" in path.read_text()
+    )
     saved = json.loads(mission.read_text())
     ros = Ros(first_pose(mission))
-    report = {"plan": saved["plan"] if is_same_plan else "other", "robot": 1 - saved["robot"], "move": 999}
+    report = {
+        "plan": saved["plan"] if is_same_plan else "other",
+        "robot": 1 - saved["robot"],
+        "move": 999,
+    }
 
     def on_spin():
         ros.hear(Fields(data=json.dumps(report)))
@@ -125,4 +147,6 @@ def test_the_sender_waits_for_a_robot_of_its_own_plan(tmp_path, monkeypatch, is_
     ros.on_spin = on_spin
     assert ros.send(monkeypatch, mission) == (0 if is_same_plan else 1)
     waiting = next(n for n, step in enumerate(saved["steps"]) if "after" in step)
-    assert json.loads(ros.heard[-1].data)["step"] == (len(saved["steps"]) if is_same_plan else waiting)
+    assert json.loads(ros.heard[-1].data)["step"] == (
+        len(saved["steps"]) if is_same_plan else waiting
+    )

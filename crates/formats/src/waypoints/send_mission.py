@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Sends a gridtick mission to Nav2, a goal at a time. Run it again to carry on where it stopped."""
 
 from __future__ import annotations
@@ -63,21 +62,30 @@ class Sender:
     def where(self) -> tuple[float, float] | None:
         """The robot's position, if it is known."""
         try:
-            found = self.frames.lookup_transform(self.mission["frame_id"], self.options.base, Time())
+            found = self.frames.lookup_transform(
+                self.mission["frame_id"], self.options.base, Time()
+            )
         except TransformException:
             return None
         return found.transform.translation.x, found.transform.translation.y
 
     def report(self) -> None:
         """Tells the team and the tool what the robot does, and saves how far it has got."""
-        self.team.publish(String(data=json.dumps(self.state | {"robot": self.mission["robot"]})))
+        self.team.publish(
+            String(data=json.dumps(self.state | {"robot": self.mission["robot"]}))
+        )
         self.tool.publish(Bool(data=self.doing == "clean"))
         if self.goal and (here := self.where()):
             with self.log.open("a") as log:
                 log.write(f"{here[0]:.4f},{here[1]:.4f},{self.doing}\n")
-            poses, at = self.mission["steps"][self.state["step"]]["poses"], self.state["pose"]
+            poses, at = (
+                self.mission["steps"][self.state["step"]]["poses"],
+                self.state["pose"],
+            )
             ahead = range(at, min(at + 12, len(poses)))
-            self.state["pose"] = min(ahead, key=lambda pose: math.dist(poses[pose][:2], here))
+            self.state["pose"] = min(
+                ahead, key=lambda pose: math.dist(poses[pose][:2], here)
+            )
         draft = self.saved.with_suffix(".draft")
         draft.write_text(json.dumps(self.state))
         draft.replace(self.saved)
@@ -98,7 +106,9 @@ class Sender:
             raise StoppedError(f"found no position of {self.options.base}; give --base")
         # Nav2 would drive straight at the path, through whatever is between.
         if math.dist(here, poses[0][:2]) > NEAR:
-            raise StoppedError(f"the robot is off its path; put it at {poses[0][:2]}, or plan again")
+            raise StoppedError(
+                f"the robot is off its path; put it at {poses[0][:2]}, or plan again"
+            )
         goal = FollowPath.Goal()
         goal.path.header.frame_id = self.mission["frame_id"]
         for x, y, yaw in poses:
@@ -135,22 +145,31 @@ class Sender:
             raise StoppedError("found no follow_path action; is Nav2 running?")
         steps = self.mission["steps"]
         for step in steps[self.state["step"] :]:
-            print(f"Step {self.state['step'] + 1} of {len(steps)}: {step['do']}", flush=True)
+            print(
+                f"Step {self.state['step'] + 1} of {len(steps)}: {step['do']}",
+                flush=True,
+            )
             after = step.get("after")
             if after or step["do"] == "charge":
                 self.doing = "wait"
             if after:
-                self.wait_for(lambda a=after: self.others.get(a["robot"], 0) >= a["move"])
+                self.wait_for(
+                    lambda a=after: self.others.get(a["robot"], 0) >= a["move"]
+                )
             if step["do"] == "charge":
                 self.charge(step["seconds"])
             elif step["do"] != "wait":
                 self.drive(step)
-            self.state.update(step=self.state["step"] + 1, pose=0, move=step.get("move", 0))
+            self.state.update(
+                step=self.state["step"] + 1, pose=0, move=step.get("move", 0)
+            )
             self.report()
         self.doing = "wait"
         print("The mission is done. To drive it again, give --restart.", flush=True)
         if self.state["move"]:
-            print("Others may still wait for this robot, so press Ctrl-C only when all are done.")
+            print(
+                "Others may still wait for this robot, so press Ctrl-C only when all are done."
+            )
             self.wait_for(lambda: False)
 
     def halt(self) -> None:
@@ -168,12 +187,17 @@ def main() -> int:
     """Returns 0 if the mission was finished."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mission", type=Path)
-    parser.add_argument("--restart", action="store_true", help="begin at the first step")
+    parser.add_argument(
+        "--restart", action="store_true", help="begin at the first step"
+    )
     parser.add_argument("--base", default="base_link", help="the robot's frame")
     parser.add_argument("--charge", help="a program that docks, charges and undocks")
     options, ros_arguments = parser.parse_known_args()
     # Ctrl-C must leave ROS running, so that the goal can be cancelled.
-    rclpy.init(args=[sys.argv[0], *ros_arguments], signal_handler_options=SignalHandlerOptions.NO)
+    rclpy.init(
+        args=[sys.argv[0], *ros_arguments],
+        signal_handler_options=SignalHandlerOptions.NO,
+    )
     sender = Sender(rclpy.create_node("gridtick_mission"), options)
     try:
         sender.run()
