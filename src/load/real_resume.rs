@@ -72,7 +72,7 @@ impl CoverageSource {
             ));
         }
         let job = job
-            .after(&driven)?
+            .after(&was.routes, &driven)?
             .ok_or_else(|| Error::new("the robots have left nothing to clean").in_file(title))?;
         job.check()?;
         let whole =

@@ -185,7 +185,7 @@ fn rooms_are_named_drawn_and_chosen() {
     assert_refused(&mut plan(&scratch, "--room 99"), &["--room 99", "--room-map"]);
     assert_refused(&mut plan(&scratch, "--room 1 --room 1 --robots 2"), &["alone"]);
 
-    let wide = plan(&scratch, "--robot-radius 0.5").output().unwrap();
+    let wide = plan(&scratch, "--robot-radius 0.7").output().unwrap();
     let said = String::from_utf8_lossy(&wide.stderr);
     assert!(said.starts_with("The robot cannot get into"), "{said}");
 }

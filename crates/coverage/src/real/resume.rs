@@ -19,11 +19,12 @@ pub fn driven_by(route: &[Pose], tick: f64) -> Vec<Pose> {
 
 impl Job {
     /// Leaves out what robots have cleaned on the routes that they have `driven`, and starts them where
-    /// those end, unless the job has starts. `None` if nothing is left.
+    /// those end, unless the job has starts. The specks that the `planned` routes would have left stay
+    /// too. `None` if nothing is left.
     ///
     /// # Errors
     /// If the floor is too large to survey.
-    pub fn after(mut self, driven: &[Vec<Pose>]) -> Result<Option<Self>> {
+    pub fn after(mut self, planned: &[Vec<Pose>], driven: &[Vec<Pose>]) -> Result<Option<Self>> {
         if self.starts.is_empty() {
             self.starts = driven.iter().filter_map(|route| Some(route.last()?.position)).collect();
             self.has_rough_starts = true;
@@ -36,7 +37,11 @@ impl Job {
         let legs = driven.iter().flat_map(|route| route.windows(2));
         let cleaned: Vec<_> =
             legs.filter(|leg| leg[0].action == Action::Clean).map(<[Pose]>::to_vec).collect();
-        let missed = survey.missed_pixels(&survey.sweep(&cleaned));
+        let (mut missed, whole) =
+            (survey.missed_pixels(&survey.sweep(&cleaned)), survey.sweep(planned));
+        if whole.areas.is_swept() {
+            missed = missed.without(&survey.missed_pixels(&whole));
+        }
         let missed = patches(&missed, SMALLEST * (self.tool / self.frame.cell_size).powi(2));
         if missed.count() == 0 {
             return Ok(None);
