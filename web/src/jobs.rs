@@ -23,7 +23,8 @@ fn serve<R: Request>(
     request: &R,
     check: impl FnOnce(&R::Loaded) -> Result<()>,
 ) -> Result<(R::Loaded, R::Output)> {
-    let watch = Watch { interrupt: Some(&STOP), progress: Some(&show), records: true, ..Watch::default() };
+    let watch =
+        Watch { interrupt: Some(&STOP), progress: Some(&show), records: true, ..Watch::default() };
     let mut files = inputs::dropped();
     let loaded = request.load(&mut files);
     worker::warn(&files.take_warnings());
@@ -59,18 +60,27 @@ pub(crate) fn plan_vacuum(request: &PlanVacuum) -> Result<Reply> {
 
 pub(crate) fn plan_warehouse(request: &PlanWarehouse) -> Result<Reply> {
     let (_, shifts) = serve(request, limits::check_warehouse)?;
-    let mut reply = Reply::of(&shifts, &shifts.summary()).with("has_plan", &shifts.motion.is_some());
+    let mut reply =
+        Reply::of(&shifts, &shifts.summary()).with("has_plan", &shifts.motion.is_some());
     if shifts.single.is_none() {
-        let (replay, mut page, mut saved) = (shifts.replay(Medium::Page).ok().flatten(), Vec::new(), Vec::new());
+        let (replay, mut page, mut saved) =
+            (shifts.replay(Medium::Page).ok().flatten(), Vec::new(), Vec::new());
         shifts.write_report(replay.as_deref(), &mut page)?;
         shifts.study.write(&mut saved)?;
         let [page, saved] = [&page, &saved].map(|bytes| String::from_utf8_lossy(bytes));
-        reply = reply.with("study", &json!({"headline": shifts.study.headline(), "page": page, "saved": saved}));
+        reply = reply.with(
+            "study",
+            &json!({"headline": shifts.study.headline(), "page": page, "saved": saved}),
+        );
     }
     let options = shifts.run_options();
     match shifts.motion {
         Some(Motion::Grid { warehouse, plan }) => {
-            Kept::Planned(Planned { warehouse: Some(warehouse), ..Planned::new(*plan, &options.title) }).keep();
+            Kept::Planned(Planned {
+                warehouse: Some(warehouse),
+                ..Planned::new(*plan, &options.title)
+            })
+            .keep();
         }
         Some(Motion::Vehicles(run)) => Kept::Run { run: run.into(), options }.keep(),
         None => {}

@@ -28,7 +28,8 @@ pub(crate) fn check(count: u64, limit: u64, what: &str) -> Result<()> {
 pub(crate) fn check_warehouse(loaded: &LoadedShifts) -> Result<()> {
     let question = &loaded.question;
     let guess = question.listed.as_ref().map(|listed| listed.first_guess);
-    let robots = guess.max(question.sizes.last().copied()).unwrap_or(question.most_robots.min(20)) as u64;
+    let robots =
+        guess.max(question.sizes.last().copied()).unwrap_or(question.most_robots.min(20)) as u64;
     let fleets = robots.saturating_mul(question.runs as u64);
     match &loaded.ground {
         Ground::Grid(grid) => {
@@ -38,7 +39,11 @@ pub(crate) fn check_warehouse(loaded: &LoadedShifts) -> Result<()> {
         Ground::Layout(vehicles) => {
             let model = vehicles.model();
             check(model.layout.nodes.len() as u64, LAYOUT_NODES, "nodes")?;
-            check((fleets as f64 * model.day() / 3600.0) as u64, VEHICLE_HOURS, "vehicle hours for a size")
+            check(
+                (fleets as f64 * model.day() / 3600.0) as u64,
+                VEHICLE_HOURS,
+                "vehicle hours for a size",
+            )
         }
         Ground::Saved(_) => Ok(()),
     }
