@@ -92,7 +92,7 @@ pub mod format {
     pub use gridtick_formats::{
         Files, Imported, Labels, Map, MapOptions, PlanFormat, Scenario, Setting, Text, Unknown,
         import_plan, read_fleet, read_guidance, read_league_problem, read_map, read_plan, read_run,
-        read_snake, read_vacuum, write_order_log, write_plan, write_poses, write_run,
+        read_snake, read_vacuum, write_lif, write_order_log, write_plan, write_poses, write_run,
     };
 }
 

@@ -71,7 +71,9 @@ pub(crate) fn main(options: &Options, only: &str) -> Result<()> {
         &format!("Vehicles on real sites, at {} of the full size", options.size),
         &["What", "Target", "Measured"],
     );
-    summary.iter().for_each(|row| println!("| {} |", row.join(" | ")));
+    for row in &summary {
+        println!("| {} |", row.join(" | "));
+    }
     Ok(())
 }
 

@@ -29,6 +29,7 @@ type Key = (String, usize, u64);
 
 /// What a run is to plan, or why that could not be read.
 #[derive(IntoPyObject)]
+#[expect(clippy::large_enum_variant, reason = "each goes to Python at once")]
 enum Task<'py> {
     Read(ScenarioParts<'py>),
     Unread(String),

@@ -14,9 +14,6 @@ use crate::check::check;
 #[cfg(feature = "cli")]
 use crate::load::parse;
 
-/// In metres. A cell may be this much narrower than was asked for.
-const HAIR: f64 = 0.0005;
-
 /// Where a warehouse comes from.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -239,7 +236,7 @@ impl WarehouseSource {
             )));
         }
         if let Some((frame, tile)) = map.frame.zip(self.site.map.options().tile)
-            && frame.cell_size < tile - HAIR
+            && frame.cell_size < tile - format::TILE_TOLERANCE
         {
             let (cell, tile) = (format::metres(frame.cell_size), format::metres(tile));
             let cause = format!("a robot needs {tile} m, but whole pixels make a cell of {cell} m");

@@ -239,7 +239,9 @@ impl<'a> Fleet<'a> {
         else {
             return;
         };
-        claimed(order).iter().for_each(|&station| self.owners[station] = Some(index));
+        for &station in claimed(order) {
+            self.owners[station] = Some(index);
+        }
         self.waiting.retain(|&other| other != order);
         (self.orders[order].robot, self.orders[order].taken) = (Some(index), Some(self.now));
         self.robots[index].order = Some(order);

@@ -74,7 +74,7 @@ pub use plan_file::{is_run_file, read_run, write_plan, write_run};
 pub use plan_format::PlanFormat;
 pub use readers::{read_fleet, read_plan, read_snake, read_vacuum};
 pub use rooms::{RoomLabel, draw_rooms, read_room_names};
-pub use ros::{Raster, metres};
+pub use ros::{Raster, TILE_TOLERANCE, metres};
 pub use run_tables::{pose_times, write_order_log, write_poses};
 pub use scenario::{Scenario, write_scenario};
 pub use setting::Setting;

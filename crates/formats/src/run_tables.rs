@@ -77,7 +77,9 @@ impl<W: Write> Table<W> {
     }
 
     fn head(&mut self, names: &[&str]) -> io::Result<()> {
-        names.iter().for_each(|name| self.text(name));
+        for name in names {
+            self.text(name);
+        }
         self.end_row()
     }
 

@@ -132,7 +132,9 @@ impl<'a> Offroad<'a> {
                 if seen.insert(part[0])
                     && points.iter().all(|&point| laid.near(point).next().is_none())
                 {
-                    points.iter().for_each(|&point| laid.add(0, point));
+                    for &point in &points {
+                        laid.add(0, point);
+                    }
                     if !is_backwards {
                         points.reverse();
                     }

@@ -51,7 +51,7 @@ impl From<Motion> for PlanOptions<'_> {
     }
 }
 
-impl<'a> PlanOptions<'a> {
+impl PlanOptions<'_> {
     /// Sets [`objective`](Self::objective).
     pub fn with_objective(self, objective: Objective) -> Self {
         Self { objective, ..self }

@@ -261,7 +261,9 @@ impl Builder<'_> {
             }
         }
         if let Some(circle) = circle.filter(|_| self.moves.len() > first_move) {
-            headings.iter().for_each(|heading| self.poses[heading.pose as usize].room = circle);
+            for heading in &headings {
+                self.poses[heading.pose as usize].room = circle;
+            }
         }
         self.circles.push(circle);
         self.headings[id] = headings;

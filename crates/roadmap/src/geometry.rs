@@ -82,7 +82,9 @@ fn extent(points: &[Point], axis: Point) -> [f64; 2] {
 fn hull(mut points: Vec<Point>) -> Vec<Point> {
     // Rounding makes the same body give the same hull, whichever way it came.
     let round = |part: f64| (part * 1e8).round() / 1e8 + 0.0;
-    points.iter_mut().for_each(|point| *point = point.map(round));
+    for point in &mut points {
+        *point = point.map(round);
+    }
     points.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
     points.dedup();
     if points.len() < 3 {

@@ -45,7 +45,7 @@ impl Study {
     /// What a reader needs with the headline, as sentences.
     pub(crate) fn reasons(&self) -> Vec<Message> {
         let mut lines: Vec<Message> = Vec::new();
-        let told = |size: &Size| Message::from(self.service_of(size));
+        let told = |size: &Size| Message::from(Self::service_of(size));
         match self.verdict {
             Verdict::Enough => {
                 let enough = self.enough_robots.unwrap_or(0);
@@ -92,7 +92,7 @@ impl Study {
         lines
     }
 
-    fn service_of(&self, size: &Size) -> String {
+    fn service_of(size: &Size) -> String {
         let fleet = robots(size.robots);
         let Some(share) = size.share_on_time else {
             let rate = size.tasks_per_hour.words(Unit::Number);
@@ -130,7 +130,7 @@ impl Study {
         } else {
             format!("Fleets of up to {} were tried, and more had stopped helping.", robots(tried))
         });
-        lines.extend(self.shown().map(|size| self.service_of(size)));
+        lines.extend(self.shown().map(Self::service_of));
         lines
     }
 

@@ -139,7 +139,9 @@ impl Study {
             run.limit_if_full.clone().filter(|_| is_wrong)
         };
         for (size, runs) in sizes.iter_mut().zip(runs).filter(|(size, _)| size.runs_jammed == 0) {
-            corrected(runs[0]).into_iter().for_each(|(limit, _)| size.limit = limit);
+            if let Some((limit, _)) = corrected(runs[0]) {
+                size.limit = limit;
+            }
         }
         let at = sizes.iter().position(|size| Some(size.robots) == findings.shown);
         let (shown, its_runs) = (at.map(|at| &sizes[at]), at.map_or(&[][..], |at| &runs[at]));
@@ -151,7 +153,9 @@ impl Study {
         };
         let report = |run: &Measured| {
             let mut report = run.report.clone().unwrap_or_else(|| json!(run.figures));
-            corrected(run).into_iter().for_each(|(_, limit)| report["limit"] = limit);
+            if let Some((_, limit)) = corrected(run) {
+                report["limit"] = limit;
+            }
             report
         };
         let listed = question.listed.as_ref();

@@ -49,6 +49,8 @@ pub struct OpenOrder<S> {
     pub is_reserved: bool,
     /// Its place in line.
     pub rank: Rank,
+    /// How many times it has been given to a robot.
+    pub holders: u32,
     /// When it came.
     came: u64,
 }
@@ -141,7 +143,8 @@ impl<S> Orders<S> {
             self.by_age.insert(rank.number, id);
         }
         let is_reserved = robot.is_some();
-        self.all.insert(id, OpenOrder { errands, done: 0, robot, is_reserved, rank, came });
+        self.all
+            .insert(id, OpenOrder { errands, done: 0, robot, is_reserved, rank, holders: 0, came });
     }
 
     /// Takes out an order, finished or not.
@@ -156,6 +159,7 @@ impl<S> Orders<S> {
     pub fn set_robot(&mut self, id: OrderId, robot: Option<RobotId>) {
         let Some(order) = self.all.get_mut(&id) else { return };
         order.robot = robot;
+        order.holders = order.holders.saturating_add(robot.is_some().into());
         match robot {
             Some(_) => self.waiting.remove(&(order.rank, id)),
             None => self.waiting.insert((order.rank, id)),

@@ -124,6 +124,7 @@ pub struct Release {
 /// How a vehicle stands.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "any of them may hold at once")]
 pub struct RobotStatus {
     /// Its kind.
     pub kind: usize,

@@ -64,7 +64,7 @@ pub(super) fn load(request: &PlanWarehouse, files: &mut Files) -> Result<(GridRu
         options.search.iterations.get_or_insert(ITERATIONS);
     }
     let target = request.sizing.target(tick);
-    let room = (site.floor().count() as u64 / 2)
+    let room = (site.floor().count() / 2)
         .min(limits::WAREHOUSE_ROBOTS)
         .min(limits::WAREHOUSE_STEPS / least.max(1));
     let mut question = Question {
@@ -227,6 +227,6 @@ fn has_stalled(warehouse: &Warehouse) -> bool {
     let done = state.tasks().iter().filter_map(|task| task.done.last().copied());
     let since = done.fold(state.tasks()[oldest].revealed, u64::max);
     let slowest = site.stations().iter().map(|station| u64::from(station.ticks)).max().unwrap_or(0);
-    state.tick() - since > PATIENCE + slowest + 8 * site.floor().count() as u64
+    state.tick() - since > PATIENCE + slowest + 8 * site.floor().count()
         && !(0..state.robots().len()).any(|robot| warehouse.will_arrive(robot))
 }

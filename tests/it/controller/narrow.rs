@@ -133,7 +133,9 @@ pub(crate) fn problem(seed: u64) -> Problem {
         cells.iter().fold((0, 0), |(rows, cols), at| (at.row.max(rows), at.col.max(cols)));
     let floor = Floor::from_fn(rows as u32 + 1, cols as u32 + 1, |cell| cells.contains(&cell));
     let mut site = Site::new(floor.unwrap()).unwrap();
-    one_way.into_iter().for_each(|(cell, way)| site.set_one_way(cell, way));
+    for (cell, way) in one_way {
+        site.set_one_way(cell, way);
+    }
     let mut cells: Vec<_> = cells.into_iter().collect();
     rng.shuffle(&mut cells);
     let stops = cells[..2 + rng.index(4)].to_vec();

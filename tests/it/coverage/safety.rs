@@ -78,8 +78,7 @@ fn space_that_was_never_seen_is_not_floor() {
 fn the_public_maps_lose_their_unseen_space() {
     for (map, tiles) in [("kaiaai_living_room/living_room", 149), ("nav2_depot/depot", 4432)] {
         let count = |unknown| {
-            let mut options = MapOptions::default();
-            options.unknown = unknown;
+            let options = MapOptions { unknown, ..MapOptions::default() };
             format::read_map(
                 &shared_data().join(format!("ros/{map}.yaml")),
                 &options,

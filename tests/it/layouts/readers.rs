@@ -291,7 +291,7 @@ fn the_public_sites_have_their_measures() {
         .map(|form| read(&format!("rmf/inorbit_warehouse.{form}.yaml")).load().layout);
     assert_eq!(lanes(&building, "0"), lanes(&graph, "0"));
     assert_eq!(
-        BTreeSet::from_iter(building.stations.iter().map(|own| &own.name)),
+        building.stations.iter().map(|own| &own.name).collect::<BTreeSet<_>>(),
         graph.stations.iter().map(|own| &own.name).collect()
     );
 

@@ -10,7 +10,7 @@ pub(super) struct Visits {
     /// The blocks that each node is in, and each edge.
     of_node: Vec<Vec<usize>>,
     of_edge: Vec<Vec<usize>>,
-    visits: Vec<Vec<Visit>>,
+    by_block: Vec<Vec<Visit>>,
 }
 
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl Visits {
             block.nodes.iter().for_each(|&node| of_node[node].push(index));
             block.edges.iter().for_each(|&edge| of_edge[edge].push(index));
         }
-        Self { of_node, of_edge, visits: vec![Vec::new(); layout.blocks.len()] }
+        Self { of_node, of_edge, by_block: vec![Vec::new(); layout.blocks.len()] }
     }
 
     /// One robot's times come in order, and before the next robot's.
@@ -39,17 +39,17 @@ impl Visits {
             None => return,
         };
         for &block in blocks {
-            match self.visits[block].last_mut() {
+            match self.by_block[block].last_mut() {
                 Some(last) if last.robot == robot && from <= last.until + ROUNDING => {
                     last.until = last.until.max(until);
                 }
-                _ => self.visits[block].push(Visit { robot, from, until }),
+                _ => self.by_block[block].push(Visit { robot, from, until }),
             }
         }
     }
 
     pub(super) fn check(self, run: &Run, findings: &mut Findings) {
-        for (block, mut visits) in run.layout.blocks.iter().zip(self.visits) {
+        for (block, mut visits) in run.layout.blocks.iter().zip(self.by_block) {
             visits.sort_by(|a, b| a.from.total_cmp(&b.from).then(a.until.total_cmp(&b.until)));
             let Some((&(mut holder), rest)) = visits.split_first() else { continue };
             for &visit in rest {

@@ -1,4 +1,4 @@
-//! The GeoJSON of Nav2's route server. Its coordinates are metres, whatever its `crs` says, and an
+//! The `GeoJSON` of Nav2's route server. Its coordinates are metres, whatever its `crs` says, and an
 //! edge is the straight line between its nodes, whatever is drawn for it.
 
 use gridtick_core::layout::{BlockKind, Command, Edge, Node};

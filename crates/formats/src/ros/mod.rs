@@ -21,7 +21,7 @@ use shading::{Mode, Shading};
 
 pub(crate) const DEFAULT_TILE: f64 = 0.30;
 /// In metres. A cell that is nearer than this to the width that was asked for gets no warning.
-const TILE_TOLERANCE: f64 = 0.0005;
+pub const TILE_TOLERANCE: f64 = 0.0005;
 
 pub(super) fn read_bare_image(bytes: &[u8]) -> Result<Raster> {
     let (picture, free) = (Picture::decode(bytes)?, Shading::BARE.free());

@@ -45,8 +45,8 @@ fn random_case(rng: &mut Rng) -> Case {
         let facing = rng.chance(0.3).then(|| rng.unit() * 6.0 - 3.0);
         let kind = [StationKind::Pick, StationKind::Drop, StationKind::Charger][rng.index(3)];
         case.stations.push(Wanted {
-            facing,
             kind,
+            facing,
             ..station(&format!("S{number}"), case.frame.in_metres(cells))
         });
     }

@@ -151,7 +151,8 @@ impl Controller {
         if reserved_for.is_none() {
             self.dispatcher.estimate(order, &new.errands, &self.tables, &mut self.searches[0]);
         }
-        self.ledger.orders.add(new, self.ledger.tick);
+        let (urgency, tick) = ((new.priority, new.due), self.ledger.tick);
+        self.ledger.orders.add(order, new.errands, urgency, new.robot, tick);
         if let Some(index) = reserved_for {
             self.ledger.robots[index].queue.push_back(order);
             self.ledger.pass_on_order(index);

@@ -9,9 +9,11 @@ use gridtick_traffic::RobotId;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::orders::Orders;
 use super::protocol::OrderId;
 use crate::moves::PoseId;
+
+pub(super) type Orders = gridtick_traffic::orders::Orders<gridtick_core::Cell>;
+pub(super) type OpenOrder = gridtick_traffic::orders::OpenOrder<gridtick_core::Cell>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Member {

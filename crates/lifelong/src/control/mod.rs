@@ -14,7 +14,6 @@ mod dispatch;
 mod events;
 mod ledger;
 mod options;
-mod orders;
 mod precedence;
 mod prepare;
 mod protocol;

@@ -2,12 +2,10 @@
 
 use gridtick_core::grid::{Cell, Heading};
 use gridtick_traffic::RobotId;
+pub use gridtick_traffic::orders::OrderId;
 use serde::{Deserialize, Serialize};
 
 use crate::moves::Action;
-
-/// An order's name, which its driver chooses. It is free again once the order is finished or cancelled.
-pub type OrderId = u64;
 
 /// Where a robot stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

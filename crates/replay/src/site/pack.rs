@@ -132,7 +132,9 @@ impl SpanColumns {
             chain(&mut self.times, &mut time, [span.start, span.end]);
             chain(&mut self.batteries, &mut battery, span.battery);
             let mut subjects = |numbers: &[usize]| {
-                numbers.iter().for_each(|&number| self.subjects.number(number as u64));
+                for &number in numbers {
+                    self.subjects.number(number as u64);
+                }
             };
             // In the order of `ACTIVITIES` in journeys.js.
             let activity = match span.activity {
@@ -171,7 +173,9 @@ impl SpanColumns {
             self.activities.number(activity);
             self.stands.number(span.from.level as u64);
             let [x, y] = span.from.position;
-            [x, y, span.from.yaw].into_iter().for_each(|value| self.stands.signed(parts(value)));
+            for value in [x, y, span.from.yaw] {
+                self.stands.signed(parts(value));
+            }
         }
     }
 }

@@ -72,7 +72,9 @@ fn bounds(replay: &RunReplay) -> Vec<[[f64; 2]; 2]> {
             (low[axis], high[axis]) = (low[axis].min(point[axis]), high[axis].max(point[axis]));
         }
     };
-    nodes.iter().for_each(|node| add(node.level, node.position));
+    for node in nodes {
+        add(node.level, node.position);
+    }
     replay.options.marks.iter().for_each(|mark| add(mark.level, mark.position));
     for edge in edges {
         edge.via.iter().for_each(|&point| add(nodes[edge.from].level, point));

@@ -90,7 +90,9 @@ fn shares(roadmap: &Roadmap, stands: &[Stand]) -> Vec<f64> {
 /// For each pose, the milliseconds to it from the nearest of `starts`, and the last move of that way.
 fn quickest<'a>(roadmap: &'a Roadmap, starts: &[PoseId]) -> Vec<(u64, Option<&'a Move>)> {
     let mut ways = vec![(u64::MAX, None); roadmap.poses.len()];
-    starts.iter().for_each(|&pose| ways[pose as usize].0 = 0);
+    for &pose in starts {
+        ways[pose as usize].0 = 0;
+    }
     let mut open: BinaryHeap<_> = starts.iter().map(|&pose| Reverse((0, pose))).collect();
     while let Some(Reverse((time, pose))) = open.pop() {
         if time > ways[pose as usize].0 {

@@ -108,7 +108,9 @@ fn group(
     let stretch = |edges: Vec<usize>| {
         let mut uses = BTreeMap::<usize, usize>::new();
         for &Edge { from, to, .. } in edges.iter().map(|&edge| &layout.edges[edge]) {
-            [from, to].iter().for_each(|&node| *uses.entry(node).or_default() += 1);
+            for node in [from, to] {
+                *uses.entry(node).or_default() += 1;
+            }
         }
         let longest = *edges.iter().max_by(|a, b| length(a).total_cmp(&length(b)))?;
         Some(Stretch {

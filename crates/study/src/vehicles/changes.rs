@@ -72,7 +72,9 @@ impl Vehicles {
             return Ok((self, None));
         }
         let mut model = self.model;
-        places.iter().for_each(|&node| add_charger(&mut model.layout, node));
+        for &node in &places {
+            add_charger(&mut model.layout, node);
+        }
         let points: Vec<_> =
             places.iter().map(|&node| point(model.layout.nodes[node].position)).collect();
         let chargers = gridtick_core::message::counted(places.len() as u64, "charger");
@@ -224,7 +226,9 @@ fn add_charger(layout: &mut Layout, node: usize) {
     match layout.stations.iter_mut().find(|station| station.nodes.contains(&node)) {
         Some(park) if park.nodes.len() == 1 => *park = charger,
         park => {
-            park.into_iter().for_each(|park| park.nodes.retain(|&other| other != node));
+            if let Some(park) = park {
+                park.nodes.retain(|&other| other != node);
+            }
             layout.stations.push(charger);
         }
     }

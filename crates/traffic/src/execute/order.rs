@@ -66,7 +66,7 @@ impl Calendar {
     fn take_tick(&mut self, nodes: &[Node], taken: &mut Vec<(u32, Node)>) -> bool {
         let Some((tick, mut indices)) = self.0.pop_first() else { return false };
         // They are nearly in order, and in order they are read sooner.
-        indices.sort();
+        indices.sort_unstable();
         // These nodes lie far apart, and a loop that only copies them waits for many at once.
         taken.extend(indices.drain(..).map(|index| (index, nodes[index as usize])));
         let mut soon = self.0.remove(&(tick + 1)).unwrap_or(indices);

@@ -98,9 +98,13 @@ impl<'a> Board<'a> {
         self.work += at.len() as u64;
         let moved: Vec<usize> =
             (0..at.len()).filter(|&robot| self.at[robot] != at[robot]).collect();
-        moved.iter().for_each(|&robot| self.count(robot, -1));
+        for &robot in &moved {
+            self.count(robot, -1);
+        }
         self.at.copy_from_slice(at);
-        moved.iter().for_each(|&robot| self.count(robot, 1));
+        for &robot in &moved {
+            self.count(robot, 1);
+        }
         self.trips.clear();
     }
 

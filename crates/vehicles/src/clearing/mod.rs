@@ -67,9 +67,7 @@ pub(crate) fn clear(
     let (mut tree, start) =
         (Tree { robot, goal, nodes, known, open, sides, repeats }, board.at.clone());
     board.arrange(&start);
-    if tree.route(board).is_none() {
-        return None;
-    }
+    tree.route(board)?;
     tree.add(board, 0);
     let limit = board.work + budget;
     while let Some(Reverse((priority, index, effort))) =

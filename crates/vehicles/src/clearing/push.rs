@@ -29,9 +29,9 @@ impl Zone {
 impl Board<'_> {
     /// Adds to `zone` what the vehicle needs to go `way`, and to stay at its end.
     pub(super) fn zone(&self, mut zone: Zone, robot: usize, way: &[MoveId]) -> Zone {
-        let motions = way.iter().map(|&id| &self.roadmap.moves()[id as usize]);
+        let mut motions = way.iter().map(|&id| &self.roadmap.moves()[id as usize]);
         zone.shapes.extend(motions.clone().flat_map(|motion| self.roadmap.conflicts(motion.shape)));
-        let end = self.roadmap.pose(motions.last().map_or(self.at[robot], |motion| motion.to));
+        let end = self.roadmap.pose(motions.next_back().map_or(self.at[robot], |motion| motion.to));
         zone.rooms.extend(self.roadmap.conflicts(end.room).iter().filter(|_| end.is_restful));
         zone
     }

@@ -91,7 +91,7 @@ impl Controller {
             let robot = &mut self.robots[index];
             robot.needs = robot.needs.filter(|&level| robot.battery < level);
             if robot.charging.is_some_and(|charging| charging.is_begun)
-                && robot.battery >= (FULL + 1.0) / 2.0
+                && robot.battery >= f64::midpoint(FULL, 1.0)
             {
                 robot.charging = None;
             }

@@ -3,7 +3,7 @@
 //! A vehicle is planned again before a few of those that it meets on its best way. The change is kept
 //! only if they are all better off together.
 
-use gridtick_roadmap::{Move, ShapeId, Step};
+use gridtick_roadmap::{Move, ShapeId};
 use rustc_hash::FxHashSet;
 
 use super::Controller;

@@ -24,7 +24,7 @@ use crate::barriers::Barriers;
 use crate::guide::Guide;
 use crate::marks::Marks;
 use crate::sipp::Sipp;
-use crate::timetable::{NEVER, Time, Timetable};
+use crate::timetable::{Itinerary, NEVER, Time, Timetable};
 use crate::{OrderId, OrderStatus, Release, RobotId, RobotStatus, tuning};
 
 /// Decides what a fleet of vehicles does: who takes which order, when each charges, which way it
@@ -217,10 +217,7 @@ impl Controller {
     /// The steps that are planned for a vehicle and not yet released. They may change.
     pub fn horizon(&self, robot: RobotId) -> impl Iterator<Item = Step> {
         let itinerary = self.indices.get(&robot).map(|&index| &self.timetable.itineraries[index]);
-        itinerary
-            .into_iter()
-            .flat_map(|itinerary| itinerary.unreleased())
-            .map(|slot| slot.motion.step)
+        itinerary.into_iter().flat_map(Itinerary::unreleased).map(|slot| slot.motion.step)
     }
 
     fn set_time(&mut self, now: f64) {

@@ -3,7 +3,7 @@
 use gridtick_roadmap::{Move, Step};
 
 use super::Controller;
-use crate::timetable::{NEVER, Time};
+use crate::timetable::{NEVER, Slot, Time};
 use crate::{Release, RobotId};
 
 impl Controller {
@@ -41,7 +41,7 @@ impl Controller {
         // step that it is on, and no more: the rest can still be changed.
         let in_hand: Time = ahead.iter().skip(1).map(|slot| Time::from(slot.motion.millis)).sum();
         let braking = ahead.iter().map(|slot| slot.motion.losses[1]).max().unwrap_or(0);
-        if ahead.last().is_some_and(|slot| slot.is_stop())
+        if ahead.last().is_some_and(Slot::is_stop)
             || in_hand >= Time::from(braking) + self.reaction
             || self.now + in_hand + self.reaction < next.not_before
         {

@@ -115,7 +115,7 @@ pub fn simulate_until(
                 }
             }
         }
-        simulation.control()?;
+        simulation.control();
     }
     Ok(simulation.into_run())
 }
@@ -343,7 +343,7 @@ impl<'a> Simulation<'a> {
         Ok(())
     }
 
-    fn control(&mut self) -> Result<()> {
+    fn control(&mut self) {
         let mut releases =
             if self.must_plan { Vec::new() } else { self.controller.release(self.now) };
         let is_stop = |release: &Release| matches!(release.step, Step::Serve { .. });
@@ -366,7 +366,6 @@ impl<'a> Simulation<'a> {
             self.robots[index].chassis.push(self.now, number, step, seconds);
             self.watch(index);
         }
-        Ok(())
     }
 
     /// Notes who holds each order, and why each vehicle stands.

@@ -99,7 +99,9 @@ fn two_that_cannot_pass_have_jammed() {
 fn the_fleet_goes_round_a_dead_vehicle_and_a_closed_lane() {
     let roadmap = roadmap(site(&RING, 3.0), oblong());
     let whole = finished(&audited(&roadmap, &endless(3, 1500.0), &Search::default()));
-    let is_mid_aisle = |node: usize| roadmap.layout().nodes[node].position == [12.0, -3.0];
+    let is_mid_aisle = |node: usize| {
+        gridtick_core::layout::distance(roadmap.layout().nodes[node].position, [12.0, -3.0]) < 0.1
+    };
     let edges = (0..).zip(&roadmap.layout().edges).filter(|(_, edge)| is_mid_aisle(edge.to));
     let closures: Vec<Closure> =
         edges.map(|(edge, _)| Closure { edge, from: 60.0, until: None }).collect();
@@ -170,7 +172,9 @@ fn a_door_and_a_lift_take_their_time_and_hold_one_vehicle() {
     let door: Vec<usize> = (0..layout.edges.len())
         .filter(|&id| layout.edges[id].from * layout.edges[id].to == 2)
         .collect();
-    door.iter().for_each(|&id| layout.edges[id].seconds = 4.0);
+    for &id in &door {
+        layout.edges[id].seconds = 4.0;
+    }
     layout.blocks.push(Block {
         name: "lift".into(),
         kind: BlockKind::Lift,

@@ -203,7 +203,9 @@ pub(super) fn join_levels(builder: &mut Builder) {
     for (index, edge) in layout.edges.iter().enumerate() {
         let climbs = layout.nodes[edge.from].level != layout.nodes[edge.to].level;
         if climbs && !in_blocks.contains(&index) {
-            [edge.from, edge.to].iter().for_each(|&end| joins.entry(end).or_default().push(index));
+            for end in [edge.from, edge.to] {
+                joins.entry(end).or_default().push(index);
+            }
             waiting.push(index);
         }
     }

@@ -132,6 +132,7 @@ pub(super) struct EdgeRules {
     pub(super) trajectory: Option<Trajectory>,
     pub(super) reentry_allowed: Option<Flag>,
     #[serde(flatten)]
+    #[expect(clippy::zero_sized_map_values, reason = "serde flattens only into a map")]
     pub(super) unknown: BTreeMap<String, IgnoredAny>,
 }
 

@@ -82,6 +82,33 @@ fn shorten<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes<
     }
 }
 
+/// Changes a sum that may be a turn of a heading. It `is_wrapped` if a remainder is taken of it.
+fn regroup<'t>(node: Node<'t>, is_wrapped: bool, changes: &mut Changes<'t>) {
+    if node.is_sum()
+        && let Some([left, right]) = node.pair()
+    {
+        // `d + 1 % 4`
+        if let Some([term, factor]) = right.pair().filter(|_| right.is_arithmetic()) {
+            let text = format!(
+                "({} {} {}) {} {}",
+                left.text(),
+                node.sign(),
+                term.text(),
+                right.sign(),
+                factor.text()
+            );
+            changes.replace(node, text, Slip::Expression, 1.8);
+        }
+        // A turn to the left is -1 or +3, and one to the right is +1 or -3.
+        if is_wrapped && right.integer().is_some() {
+            for turn in 1..4 {
+                let cost = if turn == 3 { 1.1 } else { 1.9 };
+                changes.replace(node, format!("{} + {turn}", left.text()), Slip::Constant, cost);
+            }
+        }
+    }
+}
+
 fn lengthen<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes<'t>) {
     if node.is_literal() {
         return;
@@ -161,29 +188,7 @@ fn lengthen<'t>(program: &Program<'t, '_>, node: Node<'t>, changes: &mut Changes
             }
         }
     }
-    if node.is_sum()
-        && let Some([left, right]) = node.pair()
-    {
-        // `d + 1 % 4`
-        if let Some([term, factor]) = right.pair().filter(|_| right.is_arithmetic()) {
-            let text = format!(
-                "({} {} {}) {} {}",
-                left.text(),
-                node.sign(),
-                term.text(),
-                right.sign(),
-                factor.text()
-            );
-            changes.replace(node, text, Slip::Expression, 1.8);
-        }
-        // A turn to the left is -1 or +3, and one to the right is +1 or -3.
-        if is_wrapped && right.integer().is_some() {
-            for turn in 1..4 {
-                let cost = if turn == 3 { 1.1 } else { 1.9 };
-                changes.replace(node, format!("{} + {turn}", left.text()), Slip::Constant, cost);
-            }
-        }
-    }
+    regroup(node, is_wrapped, changes);
     if !is_term && !node.is(Kind::Ternary) {
         changes.replace(
             node,

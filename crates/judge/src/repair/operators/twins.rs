@@ -72,7 +72,7 @@ fn mirror_images<'t>(program: &Program<'t, '_>, changes: &mut Changes<'t>) {
 }
 
 /// What `node` serves as, such as a key of `seen`, or the value of `answer`.
-fn slot<'t>(node: Node<'t>) -> Option<(&'static str, &'t str, usize)> {
+fn slot(node: Node<'_>) -> Option<(&'static str, &str, usize)> {
     let parent = node.parent()?;
     let item = if parent.name() == "subscript_argument_list" { parent.parent()? } else { parent };
     let (array, indices) = item.indexing();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gridtick_core::grid::Cell;
 use gridtick_search::{Dijkstra, Graph, Vertex};
 
-use crate::control::orders::OpenOrder;
+use crate::control::ledger::OpenOrder;
 use crate::control::protocol::OrderId;
 use crate::control::routing::Confines;
 use crate::control::tables::{CostTable, CostTables, FAR};

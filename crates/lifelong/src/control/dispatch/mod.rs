@@ -22,7 +22,7 @@ use self::auction::{Market, auction};
 use self::estimate::{Candidate, Estimate};
 use super::costs::TICK;
 use super::ledger::Ledger;
-use super::orders::Orders;
+use super::ledger::Orders;
 use super::protocol::OrderId;
 use super::routing::{Confines, Router};
 use super::rules::Service;

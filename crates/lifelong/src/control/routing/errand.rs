@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::agent::Subgoal;
 use crate::control::costs::TICK;
 use crate::control::ledger::Member;
-use crate::control::orders::Orders;
+use crate::control::ledger::Orders;
 use crate::control::protocol::OrderId;
 use crate::control::tables::{CostTables, FAR};
 use crate::control::tuning::Tuning;
