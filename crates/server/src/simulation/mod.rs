@@ -7,8 +7,8 @@ mod mishaps;
 mod network;
 mod trial;
 
-use gridtick_core::Result;
 use gridtick_core::layout::{Placement, distance};
+use gridtick_core::{Result, message};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::agv::Agv;
@@ -28,7 +28,10 @@ impl Fleet {
     /// So many vehicles, each where it was `stored`, as after a reboot, or else at a start of its own.
     pub(crate) fn new(setup: &Setup, count: usize, stored: &[Record], now: f64) -> Result<Self> {
         let roadmap = &setup.roadmap;
-        let starts = gridtick_vehicles::starts(roadmap, count)?;
+        let starts = gridtick_vehicles::starts(roadmap, count).map_err(|error| {
+            let most = gridtick_vehicles::most_robots(roadmap);
+            error.with_help(message!("it holds {most} with no jam, so give fewer to "[simulate]))
+        })?;
         let room = 2.0
             * roadmap
                 .vehicles()
