@@ -20,6 +20,7 @@ const SHIFT: f64 = 4.0;
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[expect(clippy::struct_field_names, reason = "each is a flag among those of other tables")]
 pub(crate) struct Options {
     /// The simulated hours of `serve`'s faults, on each site
     #[arg(long, default_value_t = 1000.0)]

@@ -234,7 +234,9 @@ impl Agv {
             serde_json::from_slice(&packet.payload).map(|order| self.judge(order, now))
         } else {
             serde_json::from_slice(&packet.payload).map(|InstantActions { actions }| {
-                actions.into_iter().for_each(|action| self.obey(action, now))
+                for action in actions {
+                    self.obey(action, now);
+                }
             })
         };
         if outcome.is_err() {

@@ -1,4 +1,5 @@
 //! The messages as a vehicle reads and writes them. They share no code with the master control's.
+#![expect(clippy::struct_field_names, reason = "the names are the protocol's")]
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

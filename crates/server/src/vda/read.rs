@@ -1,5 +1,6 @@
 //! Reading what vehicles publish. Each field has its names of 2.x and of 3.0. A field that we can do
 //! without may be missing or null, but one that says how far a vehicle has come may not.
+#![expect(clippy::struct_field_names, reason = "the names are the protocol's")]
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
