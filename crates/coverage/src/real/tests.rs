@@ -450,11 +450,11 @@ fn a_trip_over_clean_floor_travels_and_the_rest_sweeps_enough() {
         );
         assert!(survey.unwrap().sweep(&cleaning).areas.swept_share() > 0.985, "seed {seed}");
     }
-    // The way back along a corridor that is one tool wide is all clean.
+    // A corridor that is one tool wide needs cleaning only one way, and a short trip does not count.
     let job = job(Floor::open(6, 80).unwrap(), 0.3, 0.15);
     let planned = plan(&job, &Objective { returns: true, ..Objective::default() }, &first())
         .unwrap()
         .unwrap();
     let travels = planned.routes()[0].windows(2).filter(|leg| leg[0].action == Action::Travel);
-    assert!(travels.map(|leg| leg[0].distance(&leg[1])).sum::<f64>() > 3.3);
+    assert!(travels.map(|leg| leg[0].distance(&leg[1])).sum::<f64>() > 2.5);
 }

@@ -6,7 +6,7 @@ use crate::real::space::{length_of, steps};
 
 /// In tools. For a shorter trip, the tool stays at work.
 const SHORTEST: f64 = 4.0;
-/// A part of a link travels if less than this share of what passes under the tool is dirty.
+/// A part of a leg travels if less than this share of what passes under the tool is dirty.
 const MOST_DIRT: f64 = 0.005;
 
 /// `dirt` is the floor before `path` is driven.
@@ -15,8 +15,7 @@ pub(crate) fn mark_travel(path: &Polyline, dirt: &mut Dirt, tool: f64) -> Polyli
     let mut parts = Vec::new();
     for leg in path.0.windows(2) {
         let (mut from, Stop { point: end, work }) = (leg[0].point, leg[1]);
-        let most = if work == Work::Link { tool } else { f64::INFINITY };
-        for to in steps(from, end, most) {
+        for to in steps(from, end, tool) {
             let swept = if work == Work::Travel { 0.0 } else { dirt.sweep(&[from, to]) };
             parts.push((from, to, work, swept <= MOST_DIRT * tool * from.distance(to)));
             from = to;
