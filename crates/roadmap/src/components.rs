@@ -3,7 +3,7 @@
 use gridtick_core::layout::{BlockKind, StationKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{PoseId, Roadmap, Step};
+use crate::{Move, PoseId, Roadmap, Step};
 
 /// Sets each pose's `is_main`, `is_restful` and `way_out`.
 pub(crate) fn mark(roadmap: &mut Roadmap) {
@@ -76,13 +76,15 @@ fn strong_components(roadmap: &Roadmap) -> Vec<PoseId> {
 
 fn restful(roadmap: &Roadmap) -> Vec<bool> {
     let layout = &roadmap.layout;
-    // The way that vehicles drive in each shape. A twin lane, or a near one, adds its own.
-    let mut travel: Vec<Vec<f64>> = vec![Vec::new(); roadmap.shapes.len()];
-    for step in &roadmap.moves {
-        if let Some(bearing) = bearing_of(roadmap, step) {
-            travel[step.shape as usize].push(bearing);
-        }
+    // The edges that are driven in each shape.
+    let mut edges: Vec<Vec<usize>> = vec![Vec::new(); roadmap.shapes.len()];
+    for motion in &roadmap.moves {
+        edges[motion.shape as usize].extend(edge_of(motion));
     }
+    let joins: FxHashSet<[usize; 2]> =
+        layout.edges.iter().map(|edge| [edge.from, edge.to]).collect();
+    let is_two_way =
+        |edge: usize| joins.contains(&[layout.edges[edge].to, layout.edges[edge].from]);
     let mut is_in_passage = vec![false; layout.nodes.len()];
     let passages = layout.blocks.iter().filter(|block| block.kind != BlockKind::Exclusive);
     passages.flat_map(|block| &block.nodes).for_each(|&node| is_in_passage[node] = true);
@@ -91,11 +93,12 @@ fn restful(roadmap: &Roadmap) -> Vec<bool> {
     let stations = layout.stations.iter().filter(|station| stays(station.kind));
     stations.flat_map(|station| &station.nodes).for_each(|&node| is_for_staying[node] = true);
     let poses = (0..).zip(&roadmap.poses).map(|(id, pose)| {
-        let is_one_way = || {
-            let mut own = roadmap.leaving(id).filter_map(|(_, next)| bearing_of(roadmap, next));
-            let near =
-                roadmap.conflicts(pose.shape).iter().flat_map(|&shape| &travel[shape as usize]);
-            own.next().is_some_and(|own| near.into_iter().all(|other| (other - own).cos() > 0.0))
+        // Two vehicles that stood where lanes meet or cross could each be in the other's only way.
+        let is_in_file = || {
+            let own = lane_through(roadmap, id);
+            let mut near =
+                roadmap.conflicts(pose.shape).iter().flat_map(|&shape| &edges[shape as usize]);
+            near.all(|edge| own.contains(edge) && !is_two_way(*edge))
         };
         match pose.node {
             Some(node) if is_for_staying[node] => true,
@@ -105,16 +108,39 @@ fn restful(roadmap: &Roadmap) -> Vec<bool> {
                     roadmap.leaving(pose).any(|(_, next)| matches!(next.step, Step::Turn { .. }))
                 };
                 roadmap.vehicles[pose.kind].reverse_speed.is_some()
+                    && roadmap
+                        .entering(id)
+                        .filter_map(|(_, before)| edge_of(before))
+                        .any(is_two_way)
                     || roadmap.poses_at(pose.kind, node).iter().any(turns)
-                    || is_one_way()
+                    || is_in_file()
             }
-            None => roadmap.shapes[pose.shape as usize].blocks.is_empty() && is_one_way(),
+            None => roadmap.shapes[pose.shape as usize].blocks.is_empty() && is_in_file(),
         }
     });
     poses.collect()
 }
 
-fn bearing_of(roadmap: &Roadmap, step: &crate::Move) -> Option<f64> {
-    let [from, to] = [step.from, step.to].map(|pose| roadmap.pose(pose).at.position);
-    matches!(step.step, Step::Drive { .. }).then(|| gridtick_core::layout::bearing(from, to))
+fn edge_of(motion: &Move) -> Option<usize> {
+    match motion.step {
+        Step::Drive { edge, .. } => Some(edge),
+        _ => None,
+    }
+}
+
+/// The edges on which a vehicle drives the last few pieces to a pose, and the first few from it.
+fn lane_through(roadmap: &Roadmap, pose: PoseId) -> Vec<usize> {
+    let (mut edges, mut behind, mut ahead) = (Vec::new(), vec![pose], vec![pose]);
+    for _ in 0..3 {
+        let entering = behind.iter().flat_map(|&pose| roadmap.entering(pose));
+        let drives: Vec<_> =
+            entering.filter_map(|(_, own)| Some((edge_of(own)?, own.from))).collect();
+        edges.extend(drives.iter().map(|&(edge, _)| edge));
+        behind = drives.into_iter().map(|(_, pose)| pose).collect();
+        let leaving = ahead.iter().flat_map(|&pose| roadmap.leaving(pose));
+        let drives: Vec<_> = leaving.filter_map(|(_, own)| Some((edge_of(own)?, own.to))).collect();
+        edges.extend(drives.iter().map(|&(edge, _)| edge));
+        ahead = drives.into_iter().map(|(_, pose)| pose).collect();
+    }
+    edges
 }

@@ -43,7 +43,13 @@ impl Roadmap {
                     (Step::Turn { angle }, (vehicle.turn_seconds(angle) * 1e3) as u32);
                 let turn =
                     Move { from: id, to: id, shape, step, millis: millis.max(1), losses: [0; 2] };
-                found.push((astray + angle.abs(), Approach::Within(turn)));
+                // Of two equal turns, one may face a dead end.
+                let drives_on =
+                    self.leaving(id).any(|(_, next)| matches!(next.step, Step::Drive { .. }));
+                found.push((
+                    astray + angle.abs() + 4.0 * f64::from(!drives_on),
+                    Approach::Within(turn),
+                ));
             }
         }
         let is_on_pose = !found.is_empty();

@@ -4,6 +4,7 @@ use gridtick_core::message;
 use gridtick_core::message::{Message, counted};
 
 use crate::estimate::Estimate;
+use crate::figures::LimitKind;
 use crate::size::Size;
 use crate::study::{Study, Verdict};
 use crate::table;
@@ -125,12 +126,13 @@ impl Study {
         let tried = self.sizes.iter().map(|size| size.robots);
         let tried = tried.chain(self.screened.iter().map(|size| size.robots)).max().unwrap_or(0);
         let mut lines = self.obstacles.clone();
-        lines.push(if Some(tried) == self.most_robots {
-            format!("The site holds no more than {}.", robots(tried))
-        } else {
-            format!("Fleets of up to {} were tried, and more had stopped helping.", robots(tried))
-        });
+        let all =
+            if Some(tried) == self.most_robots { ", which is all that the site holds" } else { "" };
+        lines.push(format!("Fleets of up to {} were tried{all}.", robots(tried)));
         lines.extend(self.shown().map(Self::service_of));
+        if self.sizes.iter().any(|size| size.runs_met > 0) {
+            lines.push("It is a close call, since some runs meet the target. More runs may find a fleet that does, but it would have no margin.".into());
+        }
         lines
     }
 
@@ -142,6 +144,11 @@ impl Study {
         let fleet = robots(shown.robots);
         let Some((best, gain)) = self.experiments.first().and_then(|best| Some((best, best.gain?)))
         else {
+            if shown.meets == Some(false) && shown.limit.kind == LimitKind::Orders {
+                return Some(format!(
+                    "With {fleet}, robots are often free, and yet orders are late. So the limit is in the busiest spells, or in the trips' own length. The experiments and the chart of the backlog show which."
+                ));
+            }
             return Some(format!("With {fleet}: {}", shown.limit.words));
         };
         let clear =

@@ -61,6 +61,15 @@ pub trait Simulator: Sync {
     }
 }
 
+/// How near runs come to a target: by their share on time, in steps of 1%, and then by their mean lead
+/// time, in steps of 10%. Sizes that differ by less count as equal, and the smallest of those is shown.
+fn service_score(runs: &[&Measured]) -> f64 {
+    let services = || runs.iter().map(|run| &run.figures.service);
+    let share = mean(services().filter_map(|service| service.share_on_time)).unwrap_or(0.0);
+    let lead = mean(services().filter_map(|service| Some(service.lead_s?.mean))).unwrap_or(0.0);
+    1000.0 * (100.0 * share).round() - lead.max(1.0).log(1.1).round()
+}
+
 /// A result, or the runs that must be made to have it.
 type Known<T> = std::result::Result<T, Vec<Trial>>;
 
@@ -141,7 +150,8 @@ impl Inquiry {
         });
         let runs = findings.sizes.iter().filter_map(|&size| self.runs_of(size).ok());
         let passed_by = self.tried().into_iter().filter(|size| !findings.sizes.contains(size));
-        let screened = passed_by.filter_map(|size| self.screen(size).ok());
+        let screened =
+            passed_by.filter_map(|size| self.first_runs(size).or_else(|_| self.screen(size)).ok());
         let screened = screened.map(|runs| Screened::of(&runs, &self.question)).collect();
         Study::new(&self.question, &runs.collect::<Vec<_>>(), screened, findings)
     }
@@ -172,6 +182,10 @@ impl Inquiry {
 
     fn runs_of(&self, robots: usize) -> Known<Vec<&Measured>> {
         self.look_up(self.trials(robots, None))
+    }
+
+    fn first_runs(&self, robots: usize) -> Known<Vec<&Measured>> {
+        self.look_up(self.trials(robots, None).take(self.question.screening_runs()))
     }
 
     fn screen(&self, robots: usize) -> Known<Vec<&Measured>> {
@@ -244,23 +258,23 @@ impl Inquiry {
         if listed.after_end > target.allowance(listed.orders) {
             return Ok(Findings::new(Verdict::CutShort, None, BTreeSet::new()));
         }
-        let standing = |runs: &[&Measured], passes| {
-            let books = runs.iter().filter_map(|run| run.figures.service.orders.as_ref());
-            let score = mean(books.map(|book| book.counts.on_time as f64)).unwrap_or(0.0);
-            Standing { passes, score }
-        };
-        let promising = |size| -> Known<_> {
-            let runs = self.screen(size)?;
+        let judge = |runs: Vec<&Measured>| {
             let missed = runs.iter().filter(|run| !run.figures.meets(target)).count();
-            Ok(standing(&runs, missed <= question.may_miss()))
+            Standing { passes: missed <= question.may_miss(), score: service_score(&runs) }
         };
+        let promising = |size| self.screen(size).map(judge);
+        let unstopped = |size| self.first_runs(size).map(judge);
         let meets = |size| -> Known<_> {
-            let first = promising(size)?;
-            let passes =
-                first.passes && Size::of(&self.runs_of(size)?, question).meets == Some(true);
-            Ok(Standing { passes, ..first })
+            let passes = promising(size)?.passes
+                && Size::of(&self.runs_of(size)?, question).meets == Some(true);
+            Ok(Standing { passes, ..unstopped(size)? })
         };
-        let mut found = search::smallest([1, listed.first_guess, most], promising)?;
+        let bounds = [1, listed.first_guess, most];
+        let mut found = search::smallest(bounds, promising)?;
+        if let Found::Nearest(_) = found {
+            // A run that was given up says little of how near it came, so it cannot show that more robots do not help.
+            found = search::smallest(bounds, unstopped)?;
+        }
         if let Found::Smallest(least) = found {
             found = search::smallest([least, least, most], meets)?;
         }

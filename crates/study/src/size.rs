@@ -184,7 +184,7 @@ pub(crate) fn priorities(runs: &[&Measured]) -> Vec<PriorityCounts> {
             p50: lead(|it| it.p50),
             p95: lead(|it| it.p95),
             p99: lead(|it| it.p99),
-            longest: lead(|it| it.longest),
+            longest: all().filter_map(|group| Some(group.lead_s?.longest)).fold(0.0, f64::max),
         });
         sum
     };

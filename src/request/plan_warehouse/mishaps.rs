@@ -73,7 +73,8 @@ impl Mishaps {
         is_study: bool,
     ) -> Result<Scenario> {
         let Self { late, service_spread, breakdown_rate, .. } = self;
-        check!(late, service_spread, breakdown_rate in UP_TO_TEN);
+        check!(late, service_spread in BELOW_ONE);
+        check!(breakdown_rate in UP_TO_TEN);
         let usual = if is_study { USUAL } else { Disturbances::default() };
         let disturbances = Disturbances {
             late: late.unwrap_or(usual.late),

@@ -55,7 +55,7 @@ fn a_loop_waits_for_a_repair_or_an_opening_and_jams_without_one() {
         "--close e2@60..660",
         "--close 3:2@..10m",
         "--close 30,5@1m..11m",
-        "--late 1",
+        "--late 99%",
     ] {
         let finished = run(flags, 0)["tasks_finished"].as_u64().unwrap();
         assert!((usual / 4..usual * 3 / 4).contains(&finished), "{flags}: {finished} of {usual}");

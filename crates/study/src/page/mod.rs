@@ -142,7 +142,11 @@ impl<W: Write> Page<'_, W> {
             let figures = [
                 Some((
                     shown.robots.to_string(),
-                    if shown.robots == 1 { "robot" } else { "robots" },
+                    match (study.enough_robots == Some(shown.robots), shown.robots) {
+                        (true, 1) => "robot",
+                        (true, _) => "robots",
+                        (false, _) => "is the fleet shown here, and not an answer",
+                    },
                 )),
                 shown.share_on_time.map(|share| (percent(share.mean), "on time")),
                 shown.mean_lead_s.map(|lead| (time(lead.mean), "mean lead time")),
@@ -212,6 +216,7 @@ impl<W: Write> Page<'_, W> {
         self.charts(self.study.day_charts().into_iter().take(2).flatten())?;
         self.link(&table::day(self.study), "these charts")?;
         if !self.study.priorities.is_empty() {
+            self.element("p", "By priority, where a lower number is more urgent. If the sheet has words, 1 is urgent, 2 high, 3 normal and 4 low. The longest is over all the runs.")?;
             self.table(&table::priorities(self.study), MOST_ROWS)?;
         }
         Ok(())

@@ -33,6 +33,8 @@ pub(crate) struct Board<'a> {
     pub(super) trips: Vec<Trip>,
     /// How many poses have been searched.
     pub(crate) work: u64,
+    /// The work at which the pushing that is under way gives up. It can go round in circles.
+    pub(super) gives_up_at: u64,
     seen: Marks,
     /// By pose, its cost and the move that led there.
     reached: Vec<(u32, MoveId)>,
@@ -65,6 +67,7 @@ impl<'a> Board<'a> {
             crowding,
             trips,
             work: 0,
+            gives_up_at: 0,
             seen,
             reached,
         };

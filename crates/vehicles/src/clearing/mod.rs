@@ -27,6 +27,9 @@ const REPEAT: u64 = 2_000_000;
 const FAR: u64 = 600_000;
 const SINGLE: u64 = 4_000_000;
 
+/// One attempt to push gets this part of the budget.
+const PUSH_PARTS: u64 = 5;
+
 /// What is tried next from an arrangement.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Effort {
@@ -80,6 +83,7 @@ pub(crate) fn clear(
             continue;
         }
         let route = tree.route(board);
+        board.gives_up_at = board.work + budget / PUSH_PARTS;
         if effort == Effort::Hops
             && route.clone().and_then(|route| tree.finish(board, route, &start)).is_some()
         {
@@ -88,6 +92,7 @@ pub(crate) fn clear(
         board.arrange(&at);
         let later = board.zone(Zone::default(), robot, &route.unwrap_or_default());
         for hop in board.hops(robot, effort == Effort::FarHops) {
+            board.gives_up_at = limit.min(board.work + budget / PUSH_PARTS);
             if board.force(robot, hop, &later).is_some() {
                 tree.add(board, index);
             }

@@ -28,11 +28,13 @@ impl Zone {
 
 impl Board<'_> {
     /// Adds to `zone` what the vehicle needs to go `way`, and to stay at its end.
-    pub(super) fn zone(&self, mut zone: Zone, robot: usize, way: &[MoveId]) -> Zone {
-        let mut motions = way.iter().map(|&id| &self.roadmap.moves()[id as usize]);
+    pub(super) fn zone(&mut self, mut zone: Zone, robot: usize, way: &[MoveId]) -> Zone {
+        let roadmap = self.roadmap;
+        let mut motions = way.iter().map(|&id| &roadmap.moves()[id as usize]);
         zone.shapes.extend(motions.clone().flat_map(|motion| self.roadmap.conflicts(motion.shape)));
         let end = self.roadmap.pose(motions.next_back().map_or(self.at[robot], |motion| motion.to));
         zone.rooms.extend(self.roadmap.conflicts(end.room).iter().filter(|_| end.is_restful));
+        self.work += zone.shapes.len() as u64 / 4;
         zone
     }
 
@@ -79,6 +81,9 @@ impl Board<'_> {
             (board.is_hole(pose) && !zone.holds(board, pose)).then(cost)
         };
         for _ in 0..=2 * self.at.len() {
+            if self.work > self.gives_up_at {
+                return None;
+            }
             let way = self.way(robot, Passing::Through, |_| 0, hole)?;
             let motions = way.iter().rev().map(|&id| &self.roadmap.moves()[id as usize]);
             let Some(last) = motions
@@ -104,7 +109,8 @@ impl Board<'_> {
             match onward.filter(|onward| !onward.is_empty()) {
                 Some(onward) => self.drive(last, onward),
                 None if depth < DEPTH => {
-                    self.empty(robot, &self.zone(zone.clone(), robot, &way), later, depth + 1)?
+                    let wider = self.zone(zone.clone(), robot, &way);
+                    self.empty(robot, &wider, later, depth + 1)?;
                 }
                 None => return None,
             }

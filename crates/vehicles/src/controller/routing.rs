@@ -256,7 +256,17 @@ impl Controller {
             (0..ends.len()).map(|other| other != index && self.is_pinned(other)).collect();
         // Behind a barrier or a vehicle that charges, the usual cause is that there is no way until it goes.
         let is_open = self.barriers.is_empty() && !pinned.contains(&true);
-        let doublings = if is_open { 2 * self.robots[index].failures.min(8) } else { 0 };
+        let failures = self.robots[index].failures;
+        // While others move, the way may open by itself, so a long search is made only now and then.
+        let is_still = self.timetable.itineraries.iter().all(|own| own.done == own.slots.len());
+        let most = if !is_open {
+            0
+        } else if is_still || failures % 16 == 15 {
+            8
+        } else {
+            1
+        };
+        let doublings = 2 * failures.min(most);
         let [least, most] = tuning::CLEARING;
         let budget = ((least + 10 * self.roadmap.poses().len() as u64) << doublings).min(most);
         let attempt =
