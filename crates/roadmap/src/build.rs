@@ -9,11 +9,9 @@ use gridtick_core::{Error, Result, limits};
 
 use crate::geometry::{Convex, SLICE, sweep};
 use crate::lists::Lists;
+use crate::pieces::{piece_length, pieces};
 use crate::shapes::{MOST_SHAPES, Shapes};
 use crate::{Move, Pose, PoseId, Roadmap, ShapeId, Step, components};
-
-/// In metres. Shorter pieces would only slow the searches.
-const SHORTEST_PIECE: f64 = 0.4;
 
 pub(crate) fn is_same(yaw: f64, other: f64) -> bool {
     wrap(yaw - other).abs() < 1e-7
@@ -108,12 +106,6 @@ pub(crate) fn build(layout: Layout, vehicles: Vec<Vehicle>) -> Result<Roadmap> {
     };
     components::mark(&mut roadmap);
     Ok(roadmap)
-}
-
-/// A vehicle that waits one piece short of a node leaves another the room to turn on it.
-fn piece_length(vehicle: &Vehicle) -> f64 {
-    let outline = vehicle.outline();
-    (outline.turning_radius() + outline.sides()[0] / 2.0 + 0.01).max(SHORTEST_PIECE)
 }
 
 fn millis(seconds: f64) -> u32 {
@@ -284,8 +276,7 @@ impl Builder<'_> {
         let edge = &layout.edges[id];
         let mut levels = [edge.from, edge.to].map(|node| layout.nodes[node].level).to_vec();
         levels.dedup();
-        let length = layout.length(edge);
-        let pieces = ((length / piece_length(self.vehicle)) as u32).max(1);
+        let pieces = pieces(layout, edge, self.vehicle, top_speed);
         let first_yaw = layout.along(edge, 0.0, is_backwards).yaw;
         let starts =
             self.headings[edge.from].iter().filter(|start| is_smooth(start.yaw, first_yaw));
@@ -301,20 +292,15 @@ impl Builder<'_> {
                 *start = opened;
             }
         }
-        for piece in 1..=pieces {
-            let metres =
-                [piece - 1, piece].map(|cut| length * (f64::from(cut) / f64::from(pieces)));
+        for (piece, &(metres, speed)) in (1..).zip(&pieces) {
             let at = layout.along(edge, metres[1], is_backwards);
-            let end = if piece == pieces {
+            let end = if piece == pieces.len() {
                 self.heading(edge.to, at.yaw).pose
             } else {
                 let shape = self.shapes.add(self.swept(&levels, &[at]), blocks.clone());
                 self.add_pose(at, None, shape)
             };
             let inner = stretch(layout, edge, metres, is_backwards);
-            let bend: f64 = inner.windows(2).map(|two| wrap(two[1].yaw - two[0].yaw).abs()).sum();
-            // On a curve it turns no faster than it can on the spot.
-            let speed = top_speed.min(self.vehicle.turn_rate * (metres[1] - metres[0]) / bend);
             let step = Step::Drive { edge: id, metres, speed, is_backwards };
             for start in std::mem::replace(&mut starts, vec![end]) {
                 let [first, last] = [start, end].map(|pose| [self.poses[pose as usize].at]);

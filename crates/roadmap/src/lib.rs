@@ -11,6 +11,7 @@ mod components;
 mod geometry;
 mod lists;
 mod locate;
+mod pieces;
 mod roadmap;
 mod shapes;
 mod survey;

@@ -127,3 +127,19 @@ fn a_vehicle_is_found_wherever_it_is_on_a_move() {
         assert!(roadmap.locate(kind, Placement { position: [20.0, 20.0], ..at }).is_empty());
     }
 }
+
+#[test]
+fn a_tight_spot_on_a_long_edge_is_driven_slowly_and_alone() {
+    let mut layout = Layout { levels: vec![Level::default()], ..Layout::default() };
+    for position in [[-3.3, 0.0], [0.03, 3.0]] {
+        layout.nodes.push(Node { id: format!("{position:?}"), position, ..Node::default() });
+    }
+    let angles = (0..=18).map(|step| (5.0 * f64::from(step)).to_radians());
+    let via = angles.map(|angle| [0.03 * angle.sin(), 0.03 - 0.03 * angle.cos()]).collect();
+    layout.edges.push(Edge { to: 1, via, ..Edge::default() });
+    let roadmap =
+        Roadmap::new(layout, vec![Vehicle::new(Body::Disc { radius: 0.5 }, 1.0)]).unwrap();
+    let seconds: f64 = roadmap.moves().iter().map(|motion| f64::from(motion.millis) / 1000.0).sum();
+    // The straight parts take 6.3 s, and a quarter turn at 45° a second takes 2 s.
+    assert!((8.0..10.5).contains(&seconds), "{seconds}");
+}

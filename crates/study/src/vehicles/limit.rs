@@ -1,6 +1,6 @@
 //! Names what seems to hold a site back, from the figures of one run. A study finds out by experiment.
 
-use gridtick_core::layout::{Run, StationKind};
+use gridtick_core::layout::{Activity, Journey, Run, StationKind};
 
 use crate::figures::{Ending, Figures, Limit, LimitKind, StationUse};
 use crate::trends::Spot;
@@ -22,6 +22,9 @@ pub(super) struct Evidence<'a> {
     pub(super) spots: &'a [Spot],
 }
 
+/// A vehicle with less battery than this is about to need a charger.
+const LOW: f64 = 0.25;
+
 fn limit(kind: LimitKind, words: impl Into<String>) -> Limit {
     Limit { kind, name: None, words: words.into() }
 }
@@ -33,8 +36,12 @@ impl Evidence<'_> {
         let keeps_up = !service.falls_behind && waits.is_some_and(|(wait, trip)| wait < trip);
         let is_held_up = time.queueing + time.traffic > HELD_UP * robots_busy;
         let has_spare = robots_busy + time.charging < BUSY_FLEET;
-        let mut chargers =
-            self.figures.stations.iter().filter(|it| it.kind == StationKind::Charger);
+        let chargers = self.figures.stations.iter().filter(|it| it.kind == StationKind::Charger);
+        // Batteries start full, so over a short run the chargers look freer than they end up.
+        let are_low =
+            |robot: &&Journey| robot.spans.last().is_some_and(|span| span.battery[1] < LOW);
+        let are_short = chargers.clone().all(|it| it.busy >= FULL_CHARGER)
+            || self.run.robots.iter().filter(are_low).count() > chargers.count() && !is_held_up;
         let is_full = |station: &StationUse| station.busy >= FULL_STATION;
         if let Some(jam) = self.jam() {
             jam
@@ -44,8 +51,8 @@ impl Evidence<'_> {
             limit(LimitKind::Orders, "The limit is the orders: the fleet keeps up with them.")
         } else if let Some(station) = self.figures.top_station().filter(|it| is_full(it)) {
             station_limit(station)
-        } else if has_spare && time.charging > 0.0 && chargers.all(|it| it.busy >= FULL_CHARGER) {
-            limit(LimitKind::Charger, "The limit is the chargers, which are nearly always taken.")
+        } else if has_spare && time.charging > 0.0 && are_short {
+            limit(LimitKind::Charger, "The limit is the chargers, for which robots wait.")
         } else if is_held_up || has_spare {
             self.limit_if_full()
         } else {
@@ -84,8 +91,37 @@ impl Evidence<'_> {
         } else {
             format!("these were stuck: {}", who.join("; "))
         };
+        let dead = run
+            .robots
+            .iter()
+            .filter(|robot| robot.span_at(run.seconds).activity == Activity::Broken);
+        let closed = run
+            .closures
+            .iter()
+            .filter(|closure| closure.until.is_none_or(|until| until > run.seconds));
+        let dead = dead.map(|robot| format!("robot {} has broken down", robot.name));
+        let closed =
+            closed.map(|closure| format!("lane `{}` is closed", run.layout.edges[closure.edge].id));
+        let causes: Vec<String> = dead.chain(closed).take(NAMED_ROBOTS).collect();
+        let open = run
+            .orders
+            .iter()
+            .filter_map(|log| log.order.stops.get(log.done.len()..))
+            .filter(|stops| !stops.is_empty());
+        let needed = open
+            .map(<[usize]>::to_vec)
+            .reduce(|all, own| all.into_iter().filter(|stop| own.contains(stop)).collect());
+        let station =
+            needed.and_then(|stops| stops.first().map(|&stop| &run.layout.stations[stop].name));
+        let station = station
+            .map_or_else(String::new, |name| format!(" Every open order needs station `{name}`."));
+        let advice = if causes.is_empty() {
+            "Try fewer robots, or a place to pass.".to_owned()
+        } else {
+            format!("Look for the way that is cut off because {}.", causes.join(", and "))
+        };
         let words = format!(
-            "The fleet jammed after {}, and {who}. These figures are of the jam, and not of what the site can do. Look for a way that a breakdown or a closed lane has cut off, or try fewer robots or a place to pass.",
+            "The fleet jammed after {}, and {who}.{station} These figures are of the jam, and not of what the site can do. {advice}",
             time(jam.since)
         );
         Some(limit(LimitKind::Jam, words))

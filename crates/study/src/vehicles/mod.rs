@@ -157,6 +157,20 @@ fn lacks_charger(roadmap: &Roadmap, kind: usize) -> bool {
 
 /// A vehicle that has nowhere to charge stops work, and the figures would then be of that.
 fn check_charge(roadmap: &Roadmap, run: &Run) -> Result<()> {
+    let spans =
+        run.robots.iter().flat_map(|robot| robot.spans.iter().map(move |span| (robot, span)));
+    let drains = |kind: usize| run.vehicles[kind].battery.is_some_and(|it| it.idle_hours.is_some());
+    let flat = spans.filter(|(robot, span)| {
+        span.battery[1] <= 0.0 && drains(robot.kind) && !lacks_charger(roadmap, robot.kind)
+    });
+    if let Some(when) = flat.map(|(_, span)| span.end).reduce(f64::min).map(time) {
+        let cause = format!(
+            "a battery that drains while its vehicle stands is flat by {when}, since the chargers are too few or are cut off"
+        );
+        return Err(Error::new(cause).with_help(message!(
+            "add a charger, keep the way to one open, or give fewer "[robots]
+        )));
+    }
     let least = SPENT[usize::from(run.jam.is_some())];
     let stranded = run.robots.iter().filter(|robot| lacks_charger(roadmap, robot.kind));
     let spent = stranded.filter_map(|robot| {

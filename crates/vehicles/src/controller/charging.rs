@@ -67,15 +67,19 @@ impl Controller {
         robot.needs.is_none()
     }
 
-    /// Whether a vehicle is well into its reserve, though it could charge. On a full site the others
+    /// Whether a vehicle might not last until its turn at a charger. On a full site the others
     /// push it about until it is flat, so no more orders are started then.
     pub(super) fn is_running_flat(&mut self) -> bool {
+        let turns = self.robots.len().div_ceil(self.chargers.len().max(1)) as f64;
         (0..self.robots.len()).any(|index| {
             let itinerary = &self.timetable.itineraries[index];
             let (is_halted, pose) = (itinerary.is_halted, itinerary.frontier().motion.to);
-            self.robots[index].battery < 0.8 * tuning::RESERVE
+            let Some(battery) = self.battery(index) else { return false };
+            // It may have to stand until all the others have charged, each after a minute's change-over.
+            let hours = turns * (tuning::SESSION * battery.charge_hours + 1.0 / 60.0);
+            let standing = battery.idle_hours.map_or(0.0, |idle| hours / idle).min(0.5);
+            self.robots[index].battery < 0.8 * tuning::RESERVE + standing
                 && !is_halted
-                && self.battery(index).is_some()
                 && self.robots[index].charging.is_none_or(|charging| !charging.is_begun)
                 && self.chargers.iter().any(|&charger| {
                     self.barriers.allow(&self.roadmap, pose, &[charger], &mut self.seen)
