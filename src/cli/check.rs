@@ -17,7 +17,8 @@ them the site holds with no jam. --replay draws the site, with those places mark
 Exits 0 if every station is in reach, 1 if one is not, and 2 if the site cannot be read.
 
 Examples:
-  gridtick check --layout examples/site/layout.lif.json --vehicle examples/site/vehicle.yaml --replay site.html
+  gridtick check --layout examples/site/layout.lif.json --vehicle examples/site/vehicle.yaml \\
+    --replay site.html
   gridtick check --map examples/site/map.yaml --stations examples/site/stations.csv \\
     --vehicle examples/site/vehicle.yaml --out lanes.lif.json"
 )]

@@ -20,7 +20,7 @@ const CONNECTIONS: usize = 512;
 /// For a request's head, or for the next request on a connection.
 const HEAD_TIME: Duration = Duration::from_secs(20);
 /// For its body and its answer, but not for a stream of events.
-const REQUEST_TIME: Duration = Duration::from_secs(60);
+const REQUEST_TIME: Duration = Duration::from_mins(1);
 /// In bytes.
 const LONGEST_HEAD: usize = 16 << 10;
 /// Requests a second, and how many may come at once: with the token, and without. The two are counted

@@ -72,6 +72,6 @@ impl Network {
         self.parcels
             .first_entry()
             .filter(|first| first.key().0 <= (now * 1e3) as u64)
-            .map(|first| first.remove())
+            .map(std::collections::btree_map::OccupiedEntry::remove)
     }
 }

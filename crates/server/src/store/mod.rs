@@ -1,4 +1,4 @@
-//! The store: one SQLite file. All that changes between two commits is one transaction, so what it holds
+//! The store: one `SQLite` file. All that changes between two commits is one transaction, so what it holds
 //! is always a moment at which no two vehicles' bases overlapped.
 
 pub(crate) mod folder;
