@@ -1,5 +1,6 @@
 //! What users may ask for. A refused request changes nothing.
 
+use gridtick_core::layout::StationKind;
 use gridtick_core::limits;
 use gridtick_vehicles::Event;
 use serde::Deserialize;
@@ -163,6 +164,20 @@ impl Master {
                 .ok_or_else(|| Refusal::new(422, format!("there is no station `{name}`")))
         };
         let stops: Vec<usize> = order.stops.iter().map(station).collect::<Result<_, _>>()?;
+        for (stop, own) in stops.iter().map(|&own| &self.setup.layout().stations[own]).enumerate() {
+            let (action, barred) = if stop + 1 == stops.len() {
+                ("drop", StationKind::Pick)
+            } else {
+                ("pick", StationKind::Drop)
+            };
+            if [barred, StationKind::Charger].contains(&own.kind) {
+                let cause = format!(
+                    "station `{}` is not for a {action}; the last stop is the drop, and a station of kind `any` serves for both",
+                    own.name
+                );
+                return Err(Refusal::new(422, cause));
+            }
+        }
         let kind = match &order.wanted {
             Some(name) => self.vehicles
                 [&self.own_vehicle(name).map_err(|refusal| Refusal { status: 422, ..refusal })?]

@@ -123,10 +123,16 @@ impl Store {
             return Ok(None);
         };
         let (from, until) = (from.max(first), until.min(last));
-        let sql = "SELECT record FROM orders WHERE (ended >= ?1 OR ended IS NULL) AND taken < ?2 ORDER BY number";
-        let orders: Vec<Order> = records(&self.connection, sql, [from, until])?;
+        let sql = "SELECT record FROM orders WHERE ended >= ?1 OR ended IS NULL ORDER BY number";
+        let orders: Vec<Order> = records(&self.connection, sql, [from])?;
         let logs: Vec<_> = orders
             .iter()
+            .filter(|order| {
+                // A replay knows only open and finished orders, so one that was given up is left out.
+                let is_given_up = order.ended.is_some_and(|ended| ended <= until)
+                    && order.done.len() < order.stops.len();
+                order.added < until && !is_given_up
+            })
             .filter_map(|order| {
                 Some((order.number as usize, log(order, &layout, &robots, from, until)?))
             })
@@ -172,7 +178,7 @@ fn log(
             priority: order.priority,
         },
         robot: robots.iter().position(|journey| Some(&journey.name) == order.vehicle.as_ref()),
-        taken: order.taken.map(within),
+        taken: order.taken.filter(|&taken| taken < until).map(within),
         done: order.done.iter().copied().filter(|&time| time <= until).map(within).collect(),
     })
 }

@@ -118,7 +118,9 @@ impl Dialect<'_> {
     }
 
     fn node(&self, node: &Node) -> Value {
-        let ([x, y], reach) = (node.position, self.profile.deviation);
+        // An update repeats a node exactly, though the store may have changed its last digit.
+        let ([x, y], reach) =
+            (node.position.map(|part| (part * 1e6).round() / 1e6), self.profile.deviation);
         let mut position = json!({"x": x, "y": y, "mapId": self.map});
         position[&self.profile.deviation_key] = if self.is_third() {
             json!({"a": reach, "b": reach, "theta": 0.0})
@@ -126,7 +128,11 @@ impl Dialect<'_> {
             reach.into()
         };
         if let Some([theta, slack]) = node.theta
-            && self.offer(&mut position, "theta", theta)
+            && self.offer(
+                &mut position,
+                "theta",
+                ((theta * 1e6).round() / 1e6).clamp(-HALF_TURN, HALF_TURN),
+            )
         {
             self.offer(&mut position, "allowedDeviationTheta", slack);
         }
@@ -170,6 +176,10 @@ impl Dialect<'_> {
         object
     }
 }
+
+/// The largest `theta` of six decimals that the schemas allow.
+#[expect(clippy::approx_constant, reason = "π rounds up, past the range")]
+const HALF_TURN: f64 = 3.141_592;
 
 fn actions(actions: &[Action]) -> Value {
     let write = |action: &Action| {
