@@ -21,7 +21,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let mut lif = Vec::new();
         gridtick_formats::write_lif(&site.layout, &site.vehicles, &mut lif).unwrap();
         let again = bare.load(&mut sound.clone().with_file("layout", lif)).unwrap().layout;
-        assert_eq!((again.edges.len(), again.blocks.len()), (site.layout.edges.len(), site.layout.blocks.len()));
+        assert_eq!(
+            (again.edges.len(), again.blocks.len()),
+            (site.layout.edges.len(), site.layout.blocks.len())
+        );
     }
     let mut whole = bare;
     whole.stations = Some("stations".into());

@@ -26,8 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut league, mut site) = (WarehouseSource::default(), WarehouseSource::default());
     league.problem = Some(LEAGUE[0].0.into());
     site.site.map = MapSource::new(LEAGUE[1].0);
-    [site.site.stations, site.orders, site.site.one_way] =
-        SITE.map(|(name, _)| Some(name.into()));
+    [site.site.stations, site.orders, site.site.one_way] = SITE.map(|(name, _)| Some(name.into()));
     site.robots = vec![3];
 
     let search = gridtick::Search::default().with_iterations(1).with_threads(1);
