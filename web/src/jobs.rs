@@ -53,7 +53,8 @@ pub(crate) fn plan_fleet(request: &PlanFleet) -> Result<Reply> {
 }
 
 pub(crate) fn plan_vacuum(request: &PlanVacuum) -> Result<Reply> {
-    let (_, outcome) = serve(request, |loaded| limits::check(loaded.cells(), limits::CELLS, "cells"))?;
+    let (_, outcome) =
+        serve(request, |loaded| limits::check(loaded.cells(), limits::CELLS, "cells"))?;
     let room_map = outcome.report.room_map().ok();
     Ok(conclude(outcome).with("room_map", &room_map))
 }

@@ -329,7 +329,7 @@ fn running_out_of_memory_is_a_refusal() {
     ] {
         let mut command = Command::new("sh");
         command.current_dir(folder.0.path("")).env_remove("RUST_BACKTRACE");
-        command.args(["-c", r#"ulimit -v 200000; exec "$0" "$@""#, env!("CARGO_BIN_EXE_gridtick")]);
+        command.args(["-c", r#"ulimit -v 250000; exec "$0" "$@""#, env!("CARGO_BIN_EXE_gridtick")]);
         assert_refused(command.args(words.split(' ')), &[cause, "allow it more memory"]);
     }
 }
