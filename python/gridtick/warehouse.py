@@ -263,6 +263,9 @@ def plan_warehouse(
     *,
     layout: StrPath | None = None,
     vehicle: StrPath | Iterable[StrPath] | None = None,
+    door_seconds: float | None = None,
+    lift_seconds: float | None = None,
+    ignore_rule: str | Iterable[str] | None = None,
     robots: int | Iterable[int] | None = None,
     duration: float | str | None = None,
     within: float | str | None = None,
@@ -287,6 +290,9 @@ def plan_warehouse(
         problem: A problem of the League of Robot Runners, in place of a site.
         layout: The site's lanes, in place of a `map`.
         vehicle: A vehicle's file or its text, or several files. With none, the site is a grid.
+        door_seconds: As for `check`.
+        lift_seconds: As for `check`.
+        ignore_rule: As for `check`.
         robots: The size of the fleet, or the sizes that a study is to show.
         duration: Such as `"8h"`. A number is ticks on a grid, and seconds with a vehicle. The default
             is until the orders are finished, or 8 hours for a vehicle's endless orders.
@@ -307,8 +313,7 @@ def plan_warehouse(
             Dask client. The default is this machine's cores.
         workers: How many runs go on at once on that executor.
         progress: Called now and then with a `Progress`.
-        **site: The arguments of `Warehouse`, and for a layout `door_seconds`, `lift_seconds` and
-            `ignore_rule`.
+        **site: The arguments of `Warehouse`.
 
     Returns:
         For one size and one run, a `VehicleRun`, or on a grid a `WarehouseRun`. Otherwise the

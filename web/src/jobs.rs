@@ -64,9 +64,9 @@ pub(crate) fn plan_warehouse(request: &PlanWarehouse) -> Result<Reply> {
     let mut reply =
         Reply::of(&shifts, &shifts.summary()).with("has_plan", &shifts.motion.is_some());
     if shifts.single.is_none() {
-        let (replay, mut page, mut saved) =
+        let (motion, mut page, mut saved) =
             (shifts.replay(Medium::Page).ok().flatten(), Vec::new(), Vec::new());
-        shifts.write_report(replay.as_deref(), &mut page)?;
+        shifts.write_report(motion.as_deref(), &mut page)?;
         shifts.study.write(&mut saved)?;
         let [page, saved] = [&page, &saved].map(|bytes| String::from_utf8_lossy(bytes));
         reply = reply.with(

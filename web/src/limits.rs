@@ -39,11 +39,13 @@ pub(crate) fn check_warehouse(loaded: &LoadedShifts) -> Result<()> {
         Ground::Layout(vehicles) => {
             let model = vehicles.model();
             check(model.layout.nodes.len() as u64, LAYOUT_NODES, "nodes")?;
-            check(
-                (fleets as f64 * model.day() / 3600.0) as u64,
-                VEHICLE_HOURS,
-                "vehicle hours for a size",
-            )
+            #[expect(
+                clippy::cast_possible_truncation,
+                clippy::cast_sign_loss,
+                reason = "it saturates"
+            )]
+            let hours = (fleets as f64 * model.day() / 3600.0) as u64;
+            check(hours, VEHICLE_HOURS, "vehicle hours for a size")
         }
         Ground::Saved(_) => Ok(()),
     }

@@ -171,6 +171,11 @@ impl Site {
         }
         for node in free_nodes(&roadmap, &mut Rng::new(2)).into_iter().take(missing) {
             add_station(&mut layout, node, StationKind::Charger);
+            missing -= 1;
+        }
+        // On a site whose every node is a station, some become chargers.
+        for station in stations_for_work(&roadmap).into_iter().rev().take(missing) {
+            layout.stations[station].kind = StationKind::Charger;
         }
         let battery = Some(Battery { hours: 2.0, charge_hours: 0.25, idle_hours: Some(24.0) });
         let vehicles =
