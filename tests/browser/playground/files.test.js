@@ -113,7 +113,7 @@ test("a small site's fleet is sized, and its report is saved", () =>
     const orders = scratch("few.csv", textOf("examples/site/orders.csv").split("\n").slice(0, 21).join("\n"));
     const paths = ["examples/site/layout.lif.json", "examples/site/vehicle.yaml", orders];
     await addFiles(page, ...paths);
-    const found = await runJob(page, { runs: 2, within: "5m", no_experiments: true });
+    const found = await runJob(page, { runs: 2, within: "10m", no_experiments: true });
     const [, ...words] = (await page.textContent("#command")).split(" ");
     const named = [...paths, scratch("study.html")];
     const wanted = report(...words.map((word) => named.find((path) => basename(path) === word) ?? word));
@@ -121,7 +121,7 @@ test("a small site's fleet is sized, and its report is saved", () =>
     assert.deepEqual([found.verdict, found.assumptions], ["enough", wanted.assumptions]);
     assert.ok(Math.abs(found.enough_robots - wanted.enough_robots) <= 1);
     const answer = await page.textContent("#answer");
-    assert.match(answer, new RegExp(`^It takes ${found.enough_robots} robots? to finish 95% of orders within 5 min`));
+    assert.match(answer, new RegExp(`^It takes ${found.enough_robots} robots? to finish 95% of orders within 10 min`));
     const saved = String(await save(page, "study.html"));
     assert.ok(saved.includes(`<h1>${answer}</h1>`) && saved.includes("<iframe"));
     await page.waitForSelector("#files canvas");
