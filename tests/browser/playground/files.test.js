@@ -120,7 +120,7 @@ test("a small site's fleet is sized, and its report is saved", () =>
     // A browser's sines and logarithms may differ from the command's in their last bits.
     assert.deepEqual([found.verdict, found.assumptions], ["enough", wanted.assumptions]);
     assert.ok(Math.abs(found.enough_robots - wanted.enough_robots) <= 1);
-    const answer = await page.textContent("#answer");
+    const answer = await page.textContent("#study-answer");
     assert.match(answer, new RegExp(`^It takes ${found.enough_robots} robots? to finish 95% of orders within 10 min`));
     const saved = String(await save(page, "study.html"));
     assert.ok(saved.includes(`<h1>${answer}</h1>`) && saved.includes("<iframe"));

@@ -138,7 +138,7 @@ function showResult(name, { json = "{}", summary, warnings = [], has_plan, lacks
   const parts = [figureList(keys.map((key) => [worded("span", `figure.${key}`), shown(report[key])]))];
   if (study) {
     const onclick = () => menu.save("study", study.page);
-    parts.push(make("p", { id: "answer", lang: "en" }, study.headline));
+    parts.push(make("p", { id: "study-answer", lang: "en" }, study.headline));
     parts.push(worded("button", "save.study", { type: "button", id: "save-study", onclick }));
   }
   const details = make("details", { className: "help", open: !isGood || language.value === "en" });
