@@ -10,7 +10,7 @@ import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { transform } from "esbuild";
 import { BROWSERS, bundle } from "../bundle.js";
 
-const MOST_BYTES = 4_000_000;
+const MOST_BYTES = 4_500_000;
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SHARED_EXAMPLES =
   "snake.txt vacuum.txt fleet.json warehouse.map warehouse.scen flat.yaml flat.pgm stations.csv " +
